@@ -1,0 +1,1 @@
+//! Assembly text to image, symbols and line map.

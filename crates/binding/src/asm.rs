@@ -1,0 +1,7 @@
+//! Binds `ciphermeter-asm`.
+
+use pyo3::prelude::*;
+
+pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

@@ -1,0 +1,1 @@
+//! CPU simulators, their accounting, the profiler and the timing proof.

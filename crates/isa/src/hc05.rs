@@ -1,0 +1,1 @@
+//! The 68HC05 opcode table.

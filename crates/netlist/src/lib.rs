@@ -1,0 +1,1 @@
+//! Liberty files, and the flattening, buffering, timing and simulation of netlists.

@@ -1,0 +1,5 @@
+"""Types of the Rust extension."""
+
+from . import asm as asm
+from . import cpu as cpu
+from . import netlist as netlist

@@ -1,0 +1,1 @@
+"""Types of the Rust module `netlist`."""

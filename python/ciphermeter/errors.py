@@ -1,0 +1,32 @@
+"""The three ways in which work ends without a figure."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Error(Exception):
+    """A problem whose message is written for the user, and is shown without a traceback."""
+
+
+class InputError(Error):
+    """A wrong call or unreadable input. The command line exits with status 2."""
+
+    def __init__(self, cause: str, file: object = None, line: int | None = None) -> None:
+        place = "".join(f"{part}:" for part in (file, line) if part is not None)
+        super().__init__(f"{place} {cause}" if place else cause)
+
+
+class Failure(Error):
+    """An implementation did not build, crashed or answered wrongly. Its row says `failed`."""
+
+
+class Unavailable(Error):
+    """The work cannot be done here: a tool is missing or the chip is too small. Its row says `skipped`."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> str:
+    """Word the complaint about a name that is not among `choices`, with the nearest one if any is near."""
+    names = sorted(choices)
+    if nearest := get_close_matches(name.lower(), names, n=1):
+        return f"unknown {what} '{name}'; did you mean '{nearest[0]}'?"
+    return f"unknown {what} '{name}'; " + (f"choose from {', '.join(names)}" if names else "there is none")
