@@ -71,7 +71,9 @@ class Engine(ABC):
         `compress` gets one block, with the chaining value as the key, and gives the next chaining value.
         """
 
-    def chain(self, operation: Operation, mode: Mode, key: bytes, iv: bytes, block: bytes, steps: int) -> bytes:
+    def chain(
+        self, operation: Operation, mode: Mode, key: bytes, iv: bytes, block: bytes, steps: int
+    ) -> bytes:
         """Follow a Monte Carlo rule under one key, and give the last two outputs joined."""
         x, v, y, before = block, iv, iv, b""
         for _ in range(steps):

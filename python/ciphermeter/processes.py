@@ -1,0 +1,111 @@
+"""Child processes that never outlive us, even after `kill -9`."""
+
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ciphermeter.errors import Failure, Unavailable
+
+Command = Sequence[str | Path]
+
+# Each line names the process groups alive at that moment. The pipe closes when we die, however we die.
+_WARDEN = 'while read -r line; do groups=$line; done; for g in $groups; do kill -s KILL -- "-$g"; done'
+
+
+class _Warden:
+    """A shell that waits for this process to end, and then kills the children that were left."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._groups: set[int] = set()
+        self._pipe: int | None = None
+
+    def watch(self, group: int, alive: bool) -> None:
+        with self._lock:
+            if alive:
+                self._groups.add(group)
+            else:
+                self._groups.discard(group)
+            if self._pipe is None:
+                reader, self._pipe = os.pipe()
+                actions = [(os.POSIX_SPAWN_DUP2, reader, 0)]
+                silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+                os.posix_spawn(
+                    "/bin/sh", ["sh", "-c", _WARDEN], {}, file_actions=[*actions, *silence], setpgroup=0
+                )
+                os.close(reader)
+            with suppress(BrokenPipeError):
+                os.write(self._pipe, " ".join(map(str, self._groups)).encode() + b"\n")
+
+    def forget(self) -> None:
+        """Start afresh in a forked copy, which must not keep its parent's pipe open."""
+        if self._pipe is not None:
+            os.close(self._pipe)
+        self._lock, self._groups, self._pipe = threading.Lock(), set(), None
+
+
+_warden = _Warden()
+os.register_at_fork(after_in_child=_warden.forget)
+
+
+@contextmanager
+def spawn(command: Command, **popen: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """Start `command` as `Popen` would. It and all that it starts are killed when the block is left."""
+    popen.setdefault("stdin", subprocess.DEVNULL)
+    try:
+        child = subprocess.Popen(command, start_new_session=True, **popen)
+    except OSError as error:
+        raise Unavailable(f"cannot run {command[0]}: {error.strerror}") from None
+    _warden.watch(child.pid, alive=True)
+    try:
+        yield child
+    finally:
+        kill(child)
+        child.wait()
+        _warden.watch(child.pid, alive=False)
+        for stream in (child.stdin, child.stdout, child.stderr):
+            if stream:
+                with suppress(OSError):
+                    stream.close()
+
+
+def kill(child: "subprocess.Popen[bytes]") -> None:
+    """Kill a child of `spawn`, with its descendants."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+
+
+def run(
+    command: Command,
+    *,
+    timeout: float,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+) -> "subprocess.CompletedProcess[bytes]":
+    """Run `command` to its end, with `env` added to the environment, and capture its output.
+
+    Raises `Unavailable` if it cannot be started and `Failure` if it takes over `timeout` seconds.
+    """
+    pipe = subprocess.PIPE
+    environment = {**os.environ, **(env or {})}
+    with spawn(command, cwd=cwd, env=environment, stdin=pipe, stdout=pipe, stderr=pipe) as child:
+        try:
+            output, messages = child.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            raise Failure(f"{Path(command[0]).name} was stopped at its time limit of {timeout:g} s") from None
+        return subprocess.CompletedProcess(command, child.returncode, output, messages)
+
+
+def describe_exit(status: int) -> str:
+    """Word a return code: 'was killed by SIGSEGV' or 'exited with status 3'."""
+    if status >= 0:
+        return f"exited with status {status}"
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"was killed by signal {-status}"
