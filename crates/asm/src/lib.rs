@@ -1,1 +1,5 @@
 //! Assembly text to image, symbols and line map.
+
+pub mod backend;
+pub mod dialect;
+pub mod token;
