@@ -3,3 +3,4 @@
 pub mod backend;
 pub mod dialect;
 pub mod token;
+pub mod z80;
