@@ -1,0 +1,99 @@
+"""Compiling a job: into a program with the harness, or into a shared library."""
+
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX
+from ciphermeter.errors import Unavailable
+from ciphermeter.targets.base import Job
+from ciphermeter.targets.host import adapters
+from ciphermeter.targets.host.adapters import Program, c_implementation
+from ciphermeter.targets.host.compiler import Compiler, default_compiler, find_compiler, native_macros, split
+from ciphermeter.targets.host.protocol import Harness
+from ciphermeter.targets.host.store import stored
+
+DEFAULT_CFLAGS = "-O2"
+OWN_FOLDER = f"{LIBRARY_PREFIX}/host"
+"""Where the files of `c/` lie in a build."""
+
+_COUNT_ALLOCATIONS = [f"-D{name}=cm_counted_{name}" for name in ("malloc", "calloc", "realloc", "free")]
+
+
+def compiler_of(job: Job) -> Compiler:
+    return find_compiler(str(job.options.get("cc") or default_compiler()))
+
+
+def build_harness(job: Job, extra_flags: Sequence[str] = ()) -> Harness:
+    """Link the job's C with the harness. One build serves all the implementation's operations."""
+    compiler, cflags, program = _recipe(job)
+    objects = [str(_harness_object(compiler, cflags, name)) for name in ("harness.c", "timer.c")]
+    lines = ["-gdwarf-4"] if job.options.get("deep_checks") else []
+    path = _link(compiler, program, [*_COUNT_ALLOCATIONS, *lines, *cflags, *extra_flags], objects, "")
+    return Harness(path, job.implementation.operations, job.key_bits // 8, job.block_bits // 8)
+
+
+def build_library(job: Job) -> Path:
+    """Build the job's C as a shared library that offers `c/entry.h`."""
+    compiler, cflags, program = _recipe(job)
+    # Without this, a cipher's own `encrypt` or `round` would be bound to the C library's.
+    own_symbols = [] if sys.platform == "darwin" else ["-Wl,-Bsymbolic", "-fno-semantic-interposition"]
+    return _link(compiler, program, ["-shared", "-fPIC", *own_symbols, *cflags], [], ".so")
+
+
+def _recipe(job: Job) -> tuple[Compiler, tuple[str, ...], Program]:
+    implementation = c_implementation(job)
+    compiler = compiler_of(job)
+    flags = ["-DCM_HOST=1", *compiler.feature_flags(implementation.features)]
+    program = adapters.program_of(job, implementation.operations)
+    files, units = {**program.files, **_own_files()}, ["entry.c"]
+
+    if not job.options.get("rotations", True):
+        if not any("CM_NO_ROTATE" in text for text in program.files.values()):
+            raise Unavailable("has no rotations that CM_NO_ROTATE turns off")
+        flags.append("-DCM_NO_ROTATE=1")
+    if implementation.interface == "felics":
+        flags.append("-DPC=1")
+    if job.options.get("through_nist"):
+        adapter = adapters.ADAPTERS / "nist.c"
+        files[adapters.library_name(adapter)] = adapter.read_text(encoding="utf-8")
+        units = ["nist_caller.c", "nist_wrapper.c"]
+    if job.options.get("through_nist") or implementation.interface == "nist":
+        flags += ["-DCM_ADAPTER_SETUP=1", f"-I./{OWN_FOLDER}"]
+
+    cflags = tuple(split("cflags", str(job.options.get("cflags", DEFAULT_CFLAGS))))
+    all_units = (*program.units, *(f"{OWN_FOLDER}/{unit}" for unit in units))
+    return compiler, cflags, Program(files, all_units, (*program.flags, *flags))
+
+
+def _harness_object(compiler: Compiler, cflags: tuple[str, ...], name: str) -> Path:
+    """Compile part of the harness for the user's ABI, but always optimised and never merged with a cipher."""
+    files = {
+        **_own_files(),
+        f"{LIBRARY_PREFIX}/ciphermeter.h": (LIBRARY / "ciphermeter.h").read_text("utf-8"),
+    }
+    program = Program(files, (f"{OWN_FOLDER}/{name}",), (f"-I./{LIBRARY_PREFIX}",))
+    return _link(compiler, program, [*cflags, "-O2", "-fno-lto", "-std=gnu99", "-w", "-c"], [], ".o")
+
+
+def _link(compiler: Compiler, program: Program, flags: list[str], objects: list[str], suffix: str) -> Path:
+    output = f"built{suffix}"
+
+    def make(folder: Path) -> Path:
+        program.write_to(folder)
+        libraries = [] if suffix == ".o" else ["-lm"]
+        compiler.compile(
+            [*program.flags, *flags, *program.inputs, *objects, *libraries, "-o", output], folder
+        )
+        return folder / output
+
+    cpu = sorted(native_macros(compiler)) if any(flag.endswith("=native") for flag in flags) else []
+    object_recipes = [Path(name).parent.name for name in objects]
+    return stored((compiler, cpu, program, flags, object_recipes), suffix, make)
+
+
+@cache
+def _own_files() -> dict[str, str]:
+    paths = sorted((Path(__file__).parent / "c").glob("*.[ch]"))
+    return {f"{OWN_FOLDER}/{path.name}": path.read_text(encoding="utf-8") for path in paths}

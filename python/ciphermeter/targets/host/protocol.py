@@ -1,0 +1,174 @@
+"""Requests to the harness and its replies. `c/harness.c` is the other end."""
+
+import signal
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntFlag
+from pathlib import Path
+
+from ciphermeter import processes
+from ciphermeter.catalog.model import Operation
+from ciphermeter.errors import Failure
+from ciphermeter.targets.base import Engine
+from ciphermeter.vectors.case import Mode
+
+CPU_SECONDS = 2
+"""What one request may take, with a second more for every `BLOCKS_A_SECOND` blocks."""
+BLOCKS_A_SECOND = 500
+WALL_SECONDS = 60
+BULK_BYTES = 16 << 10
+
+OPERATIONS: tuple[Operation, ...] = ("encrypt", "decrypt", "compress")
+_RULES = (Mode.ECB_CHAIN, Mode.CBC_ENCRYPT_CHAIN, Mode.CBC_DECRYPT_CHAIN_1998, Mode.CBC_DECRYPT_CHAIN_CAVP)
+_CALL, _CHAIN, _TIME = range(3)
+_REQUEST = struct.Struct("=6I")
+_OBSERVATION = struct.Struct("=5i")
+_TIMINGS = struct.Struct("=5d")
+
+
+class Manner(IntFlag):
+    """How the harness makes a call."""
+
+    PLAIN = 0
+    BULK = 1
+    IN_PLACE = 2
+    UNALIGNED = 4
+    OTHER_KEY_BETWEEN = 8
+    """Another schedule is set up between this one's set-up and its use."""
+    SECOND_USE = 16
+    """The schedule has served for another block before."""
+    UNFILLED = 32
+    """Fresh memory gets no junk, so that Valgrind knows it for undefined."""
+    SECRET = 64
+    """Valgrind takes key and data for undefined. There is no reply."""
+
+
+class Damage(IntFlag):
+    """What a call wrote to that it should have left alone."""
+
+    PAST_SCHEDULE = 1
+    PAST_OUTPUT = 2
+    TO_KEY = 4
+    TO_INPUT = 8
+
+
+class Hang(Failure):
+    """The cipher did not return."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One set-up and some blocks. Fresh memory and the stack are filled with `junk`."""
+
+    operation: Operation
+    key: bytes
+    data: bytes
+    manner: Manner = Manner.PLAIN
+    junk: int = 0xA5
+
+
+@dataclass(frozen=True)
+class Reply:
+    output: bytes
+    damage: Damage
+    allocations_kept: int
+    returned: tuple[int, ...]
+    """What `cipherInit`, `makeKey` and the block function returned, under the NIST interface."""
+
+
+@dataclass(frozen=True)
+class Timings:
+    """One visit's best ticks for a set-up, a block and a byte."""
+
+    clock: int
+    cycles_per_tick: float
+    ticks: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Harness(Engine):
+    """A cipher linked with the harness. Each batch of requests gets a fresh process."""
+
+    program: Path
+    operations: tuple[Operation, ...]
+    key_bytes: int
+    block_bytes: int
+    arguments: tuple[str, ...] = ()
+
+    def run(self, operation: Operation, requests: Sequence[tuple[bytes, bytes]]) -> list[bytes]:
+        calls = [
+            Call(operation, key, data, Manner.BULK if len(data) > self.block_bytes else Manner.PLAIN)
+            for key, data in requests
+        ]
+        return [reply.output for reply in self.call(calls)]
+
+    def chain(
+        self, operation: Operation, mode: Mode, key: bytes, iv: bytes, block: bytes, steps: int
+    ) -> bytes:
+        self._check(operation, key, block)
+        payload = key + iv.ljust(self.block_bytes, b"\0") + block
+        request = _request(_CHAIN, operation, _RULES.index(mode), steps, steps, payload)
+        last_two = self._ask(request, 2 * self.block_bytes, steps)
+        return last_two if steps > 1 else iv + last_two[self.block_bytes :]
+
+    def call(self, calls: Sequence[Call]) -> list[Reply]:
+        """Make the calls in order, in one process."""
+        output_bytes = self.key_bytes if "compress" in self.operations else self.block_bytes
+        blocks = [len(call.data) // self.block_bytes for call in calls]
+        expected = sum(blocks) * output_bytes + len(calls) * _OBSERVATION.size
+        stream = self._ask(self.encode(calls), expected, sum(blocks))
+        replies, start = [], 0
+        for count in blocks:
+            end = start + count * output_bytes
+            damage, kept, *returned = _OBSERVATION.unpack_from(stream, end)
+            replies.append(Reply(stream[start:end], Damage(damage), kept, tuple(returned)))
+            start = end + _OBSERVATION.size
+        return replies
+
+    def encode(self, calls: Sequence[Call], *, slowness: int = 1) -> bytes:
+        """Word the calls as the harness reads them, for a tool that makes it `slowness` times slower."""
+        requests = []
+        for call in calls:
+            self._check(call.operation, call.key, call.data)
+            work = len(call.data) // self.block_bytes + (slowness - 1) * CPU_SECONDS * BLOCKS_A_SECOND
+            requests.append(
+                _request(_CALL, call.operation, call.manner, call.junk, work, call.key + call.data)
+            )
+        return b"".join(requests)
+
+    def time(self, operations: Sequence[Operation], microseconds: int, seed: int) -> list[Timings]:
+        """Time each operation's three figures, each for about `microseconds`."""
+        work = 8 * BULK_BYTES // self.block_bytes
+        requests = b"".join(_request(_TIME, each, seed, microseconds, work, b"") for each in operations)
+        stream = self._ask(requests, len(operations) * _TIMINGS.size, work)
+        return [
+            Timings(int(clock), rate, tuple(ticks)) for clock, rate, *ticks in _TIMINGS.iter_unpack(stream)
+        ]
+
+    def _check(self, operation: Operation, key: bytes, data: bytes) -> None:
+        if operation not in self.operations:
+            raise Failure(f"does not offer {operation}")
+        if len(key) != self.key_bytes or len(data) % self.block_bytes:
+            raise Failure(
+                f"takes a key of {self.key_bytes} bytes and blocks of {self.block_bytes}, "
+                f"not {len(key)} and {len(data)} bytes"
+            )
+
+    def _ask(self, requests: bytes, reply_bytes: int, blocks: int) -> bytes:
+        limit = WALL_SECONDS + blocks / BLOCKS_A_SECOND
+        try:
+            done = processes.run([self.program, *self.arguments], timeout=limit, stdin=requests)
+        except Failure:
+            raise Hang(f"hangs: no answer within {limit:.0f} s") from None
+        if done.returncode == -signal.SIGPROF:
+            raise Hang(f"hangs: one call took more than {CPU_SECONDS} s of CPU time")
+        if done.returncode != 0 or len(done.stdout) != reply_bytes:
+            said = done.stderr[:2000].decode(errors="replace").strip().splitlines()[:10]
+            raise Failure("\n".join([f"crashes: it {processes.describe_exit(done.returncode)}", *said]))
+        return done.stdout
+
+
+def _request(kind: int, operation: Operation, manner: int, amount: int, blocks: int, payload: bytes) -> bytes:
+    seconds = CPU_SECONDS + blocks // BLOCKS_A_SECOND
+    return _REQUEST.pack(kind, OPERATIONS.index(operation), manner, amount, seconds, len(payload)) + payload
