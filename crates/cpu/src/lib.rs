@@ -1,1 +1,12 @@
 //! CPU simulators, their accounting, the profiler and the timing proof.
+//!
+//! A CPU is one module that implements [`cpu::Cpu`], and one line in [`registry`].
+
+pub mod cpu;
+pub mod hc05;
+pub mod machine;
+pub mod memory;
+pub mod profile;
+pub mod registry;
+pub mod script;
+pub mod value;

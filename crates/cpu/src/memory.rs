@@ -1,0 +1,301 @@
+//! The memory of a plain run: its map, its junk, and the record of which bytes were used.
+//!
+//! Each byte shares a cell with one permit for each kind of access. A permit is granted on first use, off the
+//! fast path, and that is where the map is checked, junk is made and the use is recorded.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+
+use crate::cpu::{Bus, Cpu, Fault};
+use crate::value::{Plain, Word};
+
+/// A range of addresses at which there is memory.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub addresses: RangeInclusive<u32>,
+    pub writable: bool,
+}
+
+/// The ways in which a byte is used, as bits of the masks that [`Memory::ram_used`] gives.
+pub mod usage {
+    pub const READ: u8 = 1;
+    pub const WRITTEN: u8 = 2;
+    pub const PULLED: u8 = 4;
+    pub const PUSHED: u8 = 8;
+    pub const EXECUTED: u8 = 16;
+}
+use usage::*;
+
+/// Beside the permits: the byte was put there, and is not junk.
+const DEFINED: u8 = 32;
+/// The byte has its value, even if that is junk.
+const FILLED: u8 = 64;
+/// The cell's first state is in the undo log.
+const LOGGED: u8 = 128;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(2))]
+struct Cell {
+    byte: u8,
+    marks: u8,
+}
+
+/// The position of `address` among all banks.
+#[inline(always)]
+pub(crate) fn index_of<C: Cpu>(address: u32) -> Option<usize> {
+    C::BANKS.iter().enumerate().find_map(|(bank, &start)| {
+        let offset = address.wrapping_sub(start);
+        (offset >> C::BANK_BITS == 0).then_some(bank << C::BANK_BITS | offset as usize)
+    })
+}
+
+pub(crate) const fn space<C: Cpu>() -> usize {
+    C::BANKS.len() << C::BANK_BITS
+}
+
+/// A well-mixed function of both arguments (SplitMix64's finaliser).
+pub(crate) fn scramble(seed: u64, position: u64) -> u64 {
+    let mut z = seed
+        .wrapping_mul(0xD134_2543_DE82_EF95)
+        .wrapping_add(position.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ z >> 31
+}
+
+#[derive(Clone)]
+pub struct Memory<C> {
+    cells: Vec<Cell>,
+    ledger: Ledger,
+    cpu: PhantomData<C>,
+}
+
+/// All that the fast path does not need.
+#[derive(Clone, Default)]
+struct Ledger {
+    regions: Vec<Region>,
+    junk_seed: u64,
+    /// The first state of each cell that has changed. Permits to read the image's ROM are kept for good.
+    undo: Vec<(u32, Cell)>,
+    /// The return address of the last call.
+    called: Option<u32>,
+}
+
+impl Ledger {
+    fn writable(&self, address: u32) -> Option<bool> {
+        self.regions.iter().find(|region| region.addresses.contains(&address)).map(|region| region.writable)
+    }
+
+    fn junk(&self, address: u32) -> u8 {
+        scramble(self.junk_seed, address.into()) as u8
+    }
+
+    fn log(&mut self, cell: &mut Cell, address: u32) {
+        if cell.marks & LOGGED == 0 {
+            self.undo.push((address, *cell));
+            cell.marks |= LOGGED;
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn permit(&mut self, cell: &mut Cell, address: u32, access: u8) -> Result<(), Fault> {
+        let writes = access & (WRITTEN | PUSHED) != 0;
+        let writable = match self.writable(address) {
+            _ if access == EXECUTED && cell.marks & DEFINED == 0 => return Err(Fault::NoCode(address)),
+            None => return Err(outside(address, access)),
+            Some(false) if writes => return Err(Fault::WriteToRom(address)),
+            Some(writable) => writable,
+        };
+        if writable || cell.marks & DEFINED == 0 {
+            self.log(cell, address);
+        }
+        if cell.marks & FILLED == 0 {
+            cell.byte = self.junk(address);
+        }
+        cell.marks |= access | FILLED | if writes { DEFINED } else { 0 };
+        Ok(())
+    }
+}
+
+fn outside(address: u32, access: u8) -> Fault {
+    match access {
+        EXECUTED => Fault::NoCode(address),
+        WRITTEN | PUSHED => Fault::WriteOutsideMap(address),
+        _ => Fault::ReadOutsideMap(address),
+    }
+}
+
+impl<C: Cpu> Memory<C> {
+    /// Memory that holds `image`, and junk elsewhere.
+    pub fn new(regions: &[Region], image: &[(u32, Vec<u8>)]) -> Result<Self, String> {
+        for Region { addresses, .. } in regions {
+            let (first, last) = (*addresses.start(), *addresses.end());
+            match (index_of::<C>(first), index_of::<C>(last)) {
+                (Some(low), Some(high)) if low <= high && high - low == (last - first) as usize => {}
+                _ => return Err(format!("this CPU cannot have memory at ${first:04X}-${last:04X}")),
+            }
+        }
+        let ledger = Ledger { regions: regions.to_vec(), ..Ledger::default() };
+        let mut memory = Memory { cells: vec![Cell::default(); space::<C>()], ledger, cpu: PhantomData };
+        for (address, bytes) in image {
+            memory.write(*address, bytes).map_err(|fault| format!("the image needs a {fault}"))?;
+        }
+        for (address, _) in std::mem::take(&mut memory.ledger.undo) {
+            if let Some(index) = index_of::<C>(address) {
+                memory.cells[index].marks &= !LOGGED;
+            }
+        }
+        Ok(memory)
+    }
+
+    /// Goes back to the image alone, with other junk and no byte used.
+    pub fn restore(&mut self, junk_seed: u64) {
+        while let Some((address, cell)) = self.ledger.undo.pop() {
+            if let Some(index) = index_of::<C>(address) {
+                self.cells[index] = cell;
+            }
+        }
+        self.ledger.junk_seed = junk_seed;
+    }
+
+    /// Whether `address` is RAM or ROM; `None` outside the map.
+    pub fn writable(&self, address: u32) -> Option<bool> {
+        self.ledger.writable(address)
+    }
+
+    fn mapped(&self, address: u32) -> Option<usize> {
+        self.writable(address).and(index_of::<C>(address))
+    }
+
+    /// The byte at `address`, unless it is junk or outside the map.
+    pub(crate) fn defined(&self, address: u32) -> Option<u8> {
+        let cell = self.cells[index_of::<C>(address)?];
+        (cell.marks & DEFINED != 0).then_some(cell.byte)
+    }
+
+    /// Writes as a programmer would: to ROM too, and without counting as a use.
+    pub fn write(&mut self, start: u32, bytes: &[u8]) -> Result<(), Fault> {
+        let addresses = (0..bytes.len() as u32).map(|offset| start.saturating_add(offset));
+        if let Some(address) = addresses.clone().find(|&address| self.mapped(address).is_none()) {
+            return Err(Fault::WriteOutsideMap(address));
+        }
+        for (address, &byte) in addresses.zip(bytes) {
+            let Some(index) = index_of::<C>(address) else { continue };
+            let cell = &mut self.cells[index];
+            self.ledger.log(cell, address);
+            *cell = Cell { byte, marks: cell.marks | DEFINED | FILLED };
+        }
+        Ok(())
+    }
+
+    /// Reads without counting as a use.
+    pub fn read(&self, start: u32, length: u32) -> Result<Vec<u8>, Fault> {
+        let read = |address| {
+            let cell = self.cells[self.mapped(address).ok_or(Fault::ReadOutsideMap(address))?];
+            Ok(if cell.marks & FILLED != 0 { cell.byte } else { self.ledger.junk(address) })
+        };
+        (0..length).map(|offset| read(start.saturating_add(offset))).collect()
+    }
+
+    /// The RAM bytes used since the last `restore`, in no order, each with its [`usage`].
+    pub fn ram_used(&self) -> impl Iterator<Item = (u32, u8)> {
+        self.ledger.undo.iter().filter_map(|&(address, _)| {
+            let marks = self.cells[index_of::<C>(address)?].marks & !(DEFINED | FILLED | LOGGED);
+            (marks != 0 && self.writable(address)?).then_some((address, marks))
+        })
+    }
+
+    /// The return address of the last call since this was last asked.
+    pub(crate) fn take_call(&mut self) -> Option<u32> {
+        self.ledger.called.take()
+    }
+
+    #[inline(always)]
+    pub fn bus(&mut self) -> impl Bus<Plain> {
+        // With its length a constant, the slice needs no bounds checks.
+        PlainBus { cells: &mut self.cells[..space::<C>()], ledger: &mut self.ledger, cpu: self.cpu }
+    }
+}
+
+struct PlainBus<'a, C> {
+    cells: &'a mut [Cell],
+    ledger: &'a mut Ledger,
+    cpu: PhantomData<C>,
+}
+
+impl<C: Cpu> PlainBus<'_, C> {
+    #[inline(always)]
+    fn byte(&mut self, address: u32, access: u8) -> Result<&mut u8, Fault> {
+        let Some(index) = index_of::<C>(address) else { return Err(outside(address, access)) };
+        let cell = &mut self.cells[index];
+        if cell.marks & access == 0 {
+            self.ledger.permit(cell, address, access)?;
+        }
+        Ok(&mut cell.byte)
+    }
+}
+
+impl<C: Cpu> Bus<Plain> for PlainBus<'_, C> {
+    #[inline(always)]
+    fn fetch(&mut self, address: u32) -> Result<u8, Fault> {
+        self.byte(address, EXECUTED).copied()
+    }
+
+    #[inline(always)]
+    fn load_bytes<const N: usize>(&mut self, address: impl Word<Plain>) -> Result<[u8; N], Fault> {
+        let mut bytes = [0; N];
+        for (offset, byte) in bytes.iter_mut().enumerate() {
+            *byte = *self.byte(address.widen().wrapping_add(offset as u32), READ)?;
+        }
+        Ok(bytes)
+    }
+
+    #[inline(always)]
+    fn store_bytes<const N: usize>(
+        &mut self,
+        address: impl Word<Plain>,
+        bytes: [u8; N],
+    ) -> Result<(), Fault> {
+        for (offset, &byte) in bytes.iter().enumerate() {
+            *self.byte(address.widen().wrapping_add(offset as u32), WRITTEN)? = byte;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pull(&mut self, address: impl Word<Plain>) -> Result<u8, Fault> {
+        self.byte(address.widen(), PULLED).copied()
+    }
+
+    #[inline(always)]
+    fn push(&mut self, address: impl Word<Plain>, byte: u8) -> Result<(), Fault> {
+        *self.byte(address.widen(), PUSHED)? = byte;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pin(&mut self, value: impl Word<Plain>) -> Result<u32, Fault> {
+        Ok(value.widen())
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, condition: bool) -> Result<bool, Fault> {
+        Ok(condition)
+    }
+
+    #[inline(always)]
+    fn may(&mut self, condition: bool) -> bool {
+        condition
+    }
+
+    #[inline(always)]
+    fn unknown(&mut self) -> u8 {
+        0xFF
+    }
+
+    #[inline(always)]
+    fn called(&mut self, return_address: u32) {
+        self.ledger.called = Some(return_address);
+    }
+}
