@@ -1,1 +1,41 @@
-"""What a block cipher costs on a smart card, in silicon and on a PC."""
+"""What a block cipher costs on a smart card, in silicon and on a PC.
+
+The names here are the public interface, described in docs/python.md. The modules behind them may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ciphermeter.errors import Error, Failure, InputError, Unavailable
+from ciphermeter.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from ciphermeter.api import check as check
+    from ciphermeter.api import list_ciphers as list_ciphers
+    from ciphermeter.api import measure as measure
+    from ciphermeter.results.comparison import compare as compare
+    from ciphermeter.results.file import Results as Results
+    from ciphermeter.results.record import Result as Result
+
+# Each name is imported on first use, which keeps `--help` and the workers quick to start.
+_HOMES = {
+    "Result": "results.record",
+    "Results": "results.file",
+    "check": "api",
+    "compare": "results.comparison",
+    "list_ciphers": "api",
+    "measure": "api",
+}
+
+__all__ = ["Error", "Failure", "InputError", "Unavailable", "__version__"]
+__all__ += _HOMES
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ciphermeter' has no attribute '{name}'")
+    return getattr(import_module(f"ciphermeter.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

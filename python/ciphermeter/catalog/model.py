@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
+
+from ciphermeter.vectors.case import Case
 
 Operation = Literal["encrypt", "decrypt", "compress", "both"]
 Scalar = bool | int | float | str
@@ -13,8 +15,13 @@ Scalar = bool | int | float | str
 class Implementation:
     """What all kinds of implementation have in common. File names are relative to `folder`."""
 
+    language: ClassVar[str]
+    """The name of its table in a manifest."""
+
     name: str
     folder: Path = field(compare=False)
+    place: str = field(default="", compare=False)
+    """The manifest and line that declare it, for messages."""
     files: tuple[str, ...]
     operations: tuple[Operation, ...]
     key_bits: tuple[int, ...]
@@ -29,6 +36,8 @@ class Implementation:
 @dataclass(frozen=True, kw_only=True)
 class CImplementation(Implementation):
     """C, perhaps with GNU assembly (`.S`), for the host and the cross compilers."""
+
+    language = "c"
 
     interface: Literal["ciphermeter", "nist", "felics"] = "ciphermeter"
     tier: Literal["portable", "simd"] = "portable"
@@ -54,12 +63,16 @@ class Firmware(Implementation):
 class AssemblyImplementation(Firmware):
     """One source file for our assembler."""
 
+    language = "assembly"
+
     dialect: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ImageImplementation(Firmware):
     """A finished Intel HEX, S-record, binary or ELF file."""
+
+    language = "image"
 
     origin: int | None = None
     """The load address of a binary file."""
@@ -68,6 +81,8 @@ class ImageImplementation(Firmware):
 @dataclass(frozen=True, kw_only=True)
 class VerilogImplementation(Implementation):
     """A circuit."""
+
+    language = "verilog"
 
     top: str
     architecture: Literal["unrolled", "iterative", "pipelined"]
@@ -101,13 +116,10 @@ class OtherRounds:
     convention: str = ""
     """How a changed count is built, if that is our choice and not the designers'."""
 
-    def allows(self, rounds: int) -> bool:
-        return rounds in range(self.least, self.most + 1, self.step)
-
 
 @dataclass(frozen=True, kw_only=True)
 class Cipher:
-    """One cipher, with the implementations of its folder and of any folder that extends it."""
+    """One cipher, with the implementations of one folder."""
 
     name: str
     title: str
@@ -122,17 +134,32 @@ class Cipher:
     other_rounds: OtherRounds | None = None
     about: About = About()
     vector_files: tuple[Path, ...] = ()
+    known_answers: tuple[Case, ...] = ()
+    """Those that the manifest itself holds."""
     implementations: tuple[Implementation, ...] = ()
+    extends: "Cipher | None" = None
+    """The built-in cipher to which this folder adds its implementations."""
 
     @property
     def operations(self) -> tuple[Operation, ...]:
         return ("compress",) if self.kind == "compression" else ("encrypt", "decrypt")
 
+    def rounds_refusal(self, rounds: int) -> str:
+        """Say why the cipher cannot be built with a count that is not its own; empty if it can."""
+        allowed = self.other_rounds
+        if allowed is None:
+            return f"{self.name} cannot have {rounds} rounds: its manifest has no [other_rounds]"
+        if rounds in range(allowed.least, allowed.most + 1, allowed.step):
+            return ""
+        steps = f" in steps of {allowed.step}" if allowed.step > 1 else ""
+        return f"{self.name} cannot have {rounds} rounds: it allows {allowed.least} to {allowed.most}{steps}"
+
     @property
     def reference(self) -> CImplementation | None:
         """The first portable C: what every other implementation is compared with on random inputs."""
-        for candidate in self.implementations:
-            if isinstance(candidate, CImplementation) and candidate.tier == "portable":
-                if not candidate.targets or "host" in candidate.targets:
-                    return candidate
-        return None
+        if self.extends:
+            return self.extends.reference
+        portable = (
+            i for i in self.implementations if isinstance(i, CImplementation) and i.tier == "portable"
+        )
+        return next((i for i in portable if not i.targets or "host" in i.targets), None)

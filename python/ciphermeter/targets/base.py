@@ -41,6 +41,8 @@ class Job:
     """The files that options name, such as a cell library or a part."""
     tools: Mapping[str, str] = field(default_factory=dict)
     """The version of each outside tool that decides the result."""
+    obstacle: str = ""
+    """Why this row, though asked for, cannot be built at all."""
 
     @property
     def defines(self) -> dict[str, int]:
@@ -63,6 +65,9 @@ class Option:
 
 class Engine(ABC):
     """A built implementation that answers questions. A crash or hang raises `Failure`."""
+
+    notes: tuple[str, ...] = ()
+    """What `check` should tell the user although the build passes."""
 
     @abstractmethod
     def run(self, operation: Operation, requests: Sequence[tuple[bytes, bytes]]) -> list[bytes]:
@@ -90,9 +95,11 @@ class Engine(ABC):
 
 
 class Target(ABC):
-    """A platform. `open` and `measure` are pure functions of the job, and raise `Failure` or `Unavailable`."""
+    """A platform. `open` and `measure` depend on the job alone, and raise `Failure` or `Unavailable`."""
 
     name: str
+    language: str = "assembly"
+    """What a cipher's folder must hold to be at home here: assembly, C or Verilog."""
     exact: ClassVar[bool] = True
     """The figures are the same on every run, so they may be cached and measured in parallel."""
 
@@ -107,7 +114,8 @@ class Target(ABC):
     def prepare(self, job: Job) -> Job:
         """Fill in `attachments` and `tools`, and replace paths in `options` by names.
 
-        This runs on the user's machine for every job, cached or not, so it must be quick.
+        This runs on the user's machine for every job, cached or not, so it must be quick. A cluster's
+        worker calls it again on the prepared job, to compare its own tools, so it must be idempotent.
         """
         return job
 

@@ -1,7 +1,8 @@
 """One test case, whatever file format it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Literal
 
 
 class Mode(StrEnum):
@@ -31,3 +32,21 @@ class Case:
     mode: Mode = Mode.ECB
     iv: bytes = b""
     steps: int = 1
+    direction: Literal["encrypt", "decrypt"] | None = None
+    """The one direction in which a chain runs."""
+    rekeyings: int = 1
+    """The number of chains in a row, each under a key changed by the last one's outputs."""
+    equal_keys: tuple[bytes, ...] = ()
+    """The same key at other sizes, where the file gives it in parts that repeat."""
+    block_bits: int | None = None
+    """The block size, once it is known: 32 bytes may be one block or two."""
+    algorithm: str = ""
+    """What the file calls the cipher, where one file can hold several."""
+    unusable: str = ""
+    """Why no implementation can run it, such as a mode that we lack."""
+
+    def with_key_bits(self, bits: int) -> "Case | None":
+        """Give this case with its key at that size, if it has one."""
+        if len(self.key) * 8 == bits:
+            return self
+        return next((replace(self, key=key) for key in self.equal_keys if len(key) * 8 == bits), None)

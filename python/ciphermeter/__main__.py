@@ -1,0 +1,3 @@
+from ciphermeter.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""The command line. Each command is a thin function that imports its work only when it is run."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from ciphermeter.cli.cache import cache
+from ciphermeter.cli.check import check
+from ciphermeter.cli.compare import compare
+from ciphermeter.cli.list import list_ciphers
+from ciphermeter.cli.measure import measure
+from ciphermeter.errors import Error, InputError
+from ciphermeter.version import VERSION
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("list")(list_ciphers)
+app.command()(check)
+app.command()(measure)
+app.command()(compare)
+app.command()(cache)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ciphermeter {VERSION}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """What a block cipher costs on a smart card, in silicon and on a PC, with figures that are checked."""
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="ciphermeter")
+    except Error as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:  # A full disk under the output, or under the temporary folder.
+        print(
+            f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}",
+            file=sys.stderr,
+        )
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or the flush at exit fails again, with a traceback.
+        sys.exit(2)

@@ -1,0 +1,84 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from ciphermeter.errors import InputError
+
+Ciphers = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[CIPHER]...", help="Built-in names or folders; all built-in ciphers if none."),
+]
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--target", "-t", help="A platform that `list` shows; all if none. Repeatable.", metavar="T"
+    ),
+]
+Implementations = Annotated[
+    list[str] | None,
+    typer.Option("--implementation", "-i", help="Only this one. Repeatable.", metavar="NAME"),
+]
+Operations = Annotated[
+    list[str] | None,
+    typer.Option("--operation", help="encrypt, decrypt or compress; all if none.", metavar="OP"),
+]
+KeyBits = Annotated[list[int] | None, typer.Option("--key-bits", help="All key sizes if none.", metavar="N")]
+BlockBits = Annotated[int | None, typer.Option("--block-bits", help="Another block size.", metavar="N")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_BUILD = "How to build (each is repeatable, and every combination is a row)"
+Options = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--option",
+        metavar="NAME=VALUE",
+        help="A target's option or an implementation's parameter; `list CIPHER` shows them.",
+        rich_help_panel=_BUILD,
+    ),
+]
+Compilers = Annotated[
+    list[str] | None,
+    typer.Option("--cc", help="The host's C compiler.", metavar="CC", rich_help_panel=_BUILD),
+]
+CompilerFlags = Annotated[
+    list[str] | None,
+    typer.Option("--cflags", help="The compiler's flags.", metavar="FLAGS", rich_help_panel=_BUILD),
+]
+Libraries = Annotated[
+    list[str] | None,
+    typer.Option("--liberty", help="A cell library, gzipped or not.", metavar="FILE", rich_help_panel=_BUILD),
+]
+Parts = Annotated[
+    list[str] | None,
+    typer.Option("--part", help="A chip, by name or from a file.", metavar="PART", rich_help_panel=_BUILD),
+]
+
+_RUN = "Where to run"
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", "-j", min=1, help="Jobs at a time; one a core if none.", metavar="N", rich_help_panel=_RUN
+    ),
+]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Neither read nor fill the cache.", rich_help_panel=_RUN)
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler", help="Send the jobs to this Dask scheduler.", metavar="ADDRESS", rich_help_panel=_RUN
+    ),
+]
+
+
+def option_values(assignments: list[str] | None, **shorthands: list[str] | None) -> dict[str, list[str]]:
+    """Gather `--option NAME=VALUE` and the flags that stand for one."""
+    values = {name: list(given) for name, given in shorthands.items() if given}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--option takes NAME=VALUE, not '{assignment}'")
+        values.setdefault(name.strip(), []).append(value.strip())
+    return values

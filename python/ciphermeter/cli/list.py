@@ -1,0 +1,17 @@
+"""`ciphermeter list`."""
+
+from ciphermeter.cli import common
+
+
+def list_ciphers(ciphers: common.Ciphers = None) -> None:
+    """Show the ciphers; for a named one, its facts, implementations and options."""
+    from ciphermeter import api
+    from ciphermeter.cli import terminal
+    from ciphermeter.runner import overview
+
+    chosen = api.list_ciphers(*ciphers or ())
+    if not ciphers:
+        terminal.show(overview.ciphers(chosen))
+    for cipher in chosen if ciphers else ():
+        for table in (overview.facts(cipher), overview.implementations(cipher), overview.options(cipher)):
+            terminal.show(table)

@@ -1,0 +1,79 @@
+"""`ciphermeter measure`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ciphermeter.cli import common
+from ciphermeter.errors import InputError
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+
+
+def measure(
+    ciphers: common.Ciphers = None,
+    targets: common.Targets = None,
+    implementations: common.Implementations = None,
+    operations: common.Operations = None,
+    key_bits: common.KeyBits = None,
+    block_bits: common.BlockBits = None,
+    rounds: Annotated[
+        str | None, typer.Option(help="Another round count for the C, or `minimal` for Biham's.", metavar="N")
+    ] = None,
+    margins: Annotated[
+        Path | None,
+        typer.Option(help="Your own minimal counts: a cipher and a count on a line.", metavar="FILE"),
+    ] = None,
+    sweep: Annotated[
+        bool, typer.Option("--sweep", help="Try all declared values and mark the Pareto front.")
+    ] = False,
+    json: common.Json = False,
+    output_format: Annotated[
+        Format, typer.Option("--format", help="How to print the results.")
+    ] = Format.TABLE,
+    options: common.Options = None,
+    cc: common.Compilers = None,
+    cflags: common.CompilerFlags = None,
+    libraries: common.Libraries = None,
+    parts: common.Parts = None,
+    workers: common.Workers = None,
+    no_cache: common.NoCache = False,
+    scheduler: common.Scheduler = None,
+) -> None:
+    """Build, check and measure implementations."""
+    from ciphermeter import api
+    from ciphermeter.cli import rows, terminal
+
+    if rounds not in (None, "minimal") and not (str(rounds).isdecimal() and len(str(rounds)) < 10):
+        raise InputError(f"--rounds takes a number or 'minimal', not '{rounds}'")
+    with terminal.progress() as progress:
+        results = api.measure(
+            *ciphers or (),
+            targets=targets or (),
+            implementations=implementations or (),
+            operations=operations or (),
+            key_bits=key_bits or (),
+            block_bits=block_bits,
+            rounds="minimal" if rounds == "minimal" else None if rounds is None else int(rounds),
+            margins=margins,
+            options=common.option_values(options, cc=cc, cflags=cflags, library=libraries, part=parts),
+            sweep=sweep,
+            workers=workers,
+            cache=not no_cache,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    rows.print_results(results, Format.JSON if json else output_format)
+    rows.explain(results)
+    if ciphers:
+        rows.name_missing_platforms(api.list_ciphers(*ciphers), targets or ())
+    if not results.passed:
+        raise typer.Exit(1)

@@ -1,0 +1,64 @@
+"""Prints results, and says what a table has no room for."""
+
+from collections.abc import Sequence
+from textwrap import indent
+
+from ciphermeter.catalog.model import CImplementation, Cipher
+from ciphermeter.cli import terminal
+from ciphermeter.results import layout, tables
+from ciphermeter.results.file import Results
+from ciphermeter.results.record import Result
+from ciphermeter.runner.plan import Selection, placements
+from ciphermeter.targets.registry import TARGETS, target
+
+
+def print_results(results: Results, output_format: str) -> None:
+    if output_format == "json":
+        print(results.to_json(), end="", flush=True)
+    elif output_format == "csv":
+        print(tables.as_csv(layout.for_machines(results)), end="", flush=True)
+    else:
+        for name, rows in layout.by_target(results).items():
+            table, caption = layout.for_reading(name, rows), layout.caption(rows)
+            if output_format == "table":
+                terminal.show(table, caption)
+            elif output_format == "markdown":
+                print(f"{tables.as_markdown(table)}\n{tables.markdown_text(f'{name}: {caption}')}\n")
+            else:
+                print(f"% {name}: {' '.join(caption.split())}\n{tables.as_latex(table)}")
+
+
+def explain(results: Results) -> None:
+    """Give each distinct reason and warning once, with the first row that has it."""
+    messages: dict[tuple[str, str], list[Result]] = {}
+    for row in results:
+        notes = [("warning", warning) for warning in row.figures.get("warnings", ())]
+        if row.reason:
+            notes.append((row.status, row.reason))
+        for note in notes:
+            messages.setdefault(note, []).append(row)
+    for (kind, message), rows in messages.items():
+        others = f", and {len(rows) - 1} more" if len(rows) > 1 else ""
+        terminal.say(f"{kind}: {layout.label(rows[0])}{others}\n{indent(message, '    ')}")
+    if not any(row.status != "skipped" for row in results):
+        terminal.say(
+            "error: nothing could run" + ("" if results else ": no implementation matches the request")
+        )
+
+
+def name_missing_platforms(ciphers: Sequence[Cipher], targets: Sequence[str]) -> None:
+    """Say which platforms lack code of their own: for a user's cipher, or where one was asked for."""
+    for cipher in ciphers:
+        if cipher.extends or (cipher.built_in and not targets):
+            continue
+        served = {
+            platform.name
+            for platform, implementation in placements(cipher, Selection(targets=tuple(targets)))
+            if targets or platform.language == "C" or not isinstance(implementation, CImplementation)
+        }
+        needs: dict[str, list[str]] = {}
+        for name in dict.fromkeys(targets or TARGETS):
+            if name not in served:
+                needs.setdefault(target(name).language, []).append(name)
+        for language, names in needs.items():
+            terminal.say(f"note: {cipher.name} still needs {language} for {', '.join(names)}")

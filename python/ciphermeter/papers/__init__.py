@@ -1,0 +1,27 @@
+"""The four studies' published tables, as data with a source. They are never mixed with measured figures."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).resolve().parent
+
+
+def table(name: str) -> list[dict[str, Any]]:
+    """Read one of the CSV files here. Numbers become numbers, and an empty cell None."""
+    with (_FOLDER / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return [{column: _value(cell) for column, cell in row.items()} for row in csv.DictReader(file)]
+
+
+def minimal_rounds() -> dict[str, int]:
+    """Biham's judgement of 1998: the round count at which each candidate has an equal security margin."""
+    return {row["cipher"]: row["minimal_rounds"] for row in table("biham") if row["minimal_rounds"]}
+
+
+def _value(cell: str) -> int | float | str | None:
+    for number in (int, float):
+        try:
+            return number(cell)
+        except ValueError:
+            continue
+    return cell or None

@@ -1,0 +1,94 @@
+"""A table as a value, written as CSV, Markdown or LaTeX. Users' text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+Cell = str | int | float | bool | None
+
+_LATEX = {
+    **{mark: "\\" + mark for mark in "&%$#_{}"},
+    **{mark: "{" + mark + "}" for mark in "[]*"},  # After \\, these would be read as its argument.
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "\N{MULTIPLICATION SIGN}": r"$\times$",
+    "\N{LESS-THAN OR EQUAL TO}": r"$\le$",
+    "\N{GREATER-THAN OR EQUAL TO}": r"$\ge$",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def is_numeric(self, column: int) -> bool:
+        cells = [row[column] for row in self.rows if row[column] is not None]
+        return bool(cells) and all(
+            isinstance(cell, int | float) and not isinstance(cell, bool) for cell in cells
+        )
+
+    def without_empty_columns(self) -> "Table":
+        kept = [
+            index
+            for index in range(len(self.columns))
+            if any(row[index] not in (None, "") for row in self.rows)
+        ]
+        return Table(
+            self.title, [self.columns[i] for i in kept], [[row[i] for i in kept] for row in self.rows]
+        )
+
+
+def shown(cell: Cell) -> str:
+    """Write a cell for a reader: thousands parted, and fractions to about four digits."""
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    if isinstance(cell, int) or (isinstance(cell, float) and abs(cell) >= 1000):
+        return f"{cell:,.0f}"
+    if isinstance(cell, float):
+        return f"{cell:.{1 if abs(cell) >= 100 else 2 if abs(cell) >= 1 or not cell else 3}f}"
+    return cell or ""
+
+
+def as_csv(table: Table) -> str:
+    def inert(cell: Cell) -> Cell:
+        # A spreadsheet would run text that starts like a formula; the apostrophe is its own mark for text.
+        return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+@-]", cell) else cell
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([map(inert, row) for row in (table.columns, *table.rows)])
+    return text.getvalue()
+
+
+def markdown_text(cell: Cell) -> str:
+    text = " ".join(shown(cell).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+
+
+def as_markdown(table: Table) -> str:
+    rules = ["---:" if table.is_numeric(index) else "---" for index in range(len(table.columns))]
+    lines = [map(markdown_text, table.columns), rules, *(map(markdown_text, row) for row in table.rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def as_latex(table: Table) -> str:
+    """Write a `tabular` for the booktabs package."""
+
+    def line(cells: Sequence[Cell]) -> str:
+        texts = (" ".join(shown(cell).split()) for cell in cells)
+        return " & ".join("".join(_LATEX.get(mark, mark) for mark in text) for text in texts) + r" \\"
+
+    alignment = "".join("r" if table.is_numeric(index) else "l" for index in range(len(table.columns)))
+    head = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(table.columns), r"\midrule"]
+    return "\n".join([*head, *map(line, table.rows), r"\bottomrule", r"\end{tabular}", ""])
+
+
+WRITERS: dict[str, Callable[[Table], str]] = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}

@@ -1,0 +1,1 @@
+"""From ciphers and a selection to results: planning jobs, caching them and running them."""

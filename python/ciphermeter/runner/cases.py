@@ -1,0 +1,125 @@
+"""Runs test cases of every mode on one build."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ciphermeter.catalog.model import Operation
+from ciphermeter.errors import Error, Failure
+from ciphermeter.runner import work
+from ciphermeter.targets.base import Engine, Job, xor
+from ciphermeter.targets.registry import target
+from ciphermeter.targets.verify import Mismatch, directions, verify
+from ciphermeter.vectors.case import Case, Mode
+from ciphermeter.vectors.order import DESCRIPTIONS, ORDERS, reordered
+
+SAMPLED_STEPS = 10_000
+"""How many blocks of Monte Carlo chains a simulated build runs, unless all are asked for."""
+
+
+@dataclass
+class Outcome:
+    """What became of each case, by its index."""
+
+    ran: set[int] = field(default_factory=set)
+    skipped: dict[int, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    error: Error | None = None
+
+
+def run_cases(job: Job, cases: Mapping[int, Case], *, sample: bool, order: str, then_verify: bool) -> Outcome:
+    """Run `cases`, which are all of the job's sizes, and stop at the first wrong answer."""
+    outcome = Outcome()
+
+    def run() -> None:
+        with target(job.target).open(job) as engine:
+            outcome.notes = engine.notes
+            for operation in directions(job):
+                chosen = _choose(cases, operation, sample, outcome.skipped)
+                _check(job, engine, operation, chosen, order, outcome.ran)
+            if then_verify:
+                verify(work.with_sound_reference(job)[0], engine)
+
+    try:
+        work.guarded(run)
+    except Error as error:
+        outcome.error = error
+    return outcome
+
+
+def reproduced(job: Job, cases: Mapping[int, Case]) -> set[int]:
+    """Tell which ECB cases the job's build gets right."""
+    with target(job.target).open(job) as engine:
+        answers = engine.run("encrypt", [(case.key, case.plaintext) for case in cases.values()])
+    return {
+        index for (index, case), got in zip(cases.items(), answers, strict=True) if got == case.ciphertext
+    }
+
+
+def _choose(
+    cases: Mapping[int, Case], operation: Operation, sample: bool, skipped: dict[int, str]
+) -> dict[int, Case]:
+    chosen = {}
+    for index, case in cases.items():
+        if case.direction in (None, operation):
+            chosen[index] = case
+        else:
+            skipped.setdefault(index, f"its chain needs {case.direction}ion")
+    chains = [index for index, case in chosen.items() if case.direction and sample]
+    steps = {index: cases[index].steps * cases[index].rekeyings for index in chains}
+    stride = max(1, -(-sum(steps.values()) // SAMPLED_STEPS))
+    for position, index in enumerate(chains):
+        if position % stride or steps[index] > SAMPLED_STEPS:
+            del chosen[index]
+            skipped[index] = "long chains are sampled on a simulated target; --all runs them"
+    return chosen
+
+
+def _check(
+    job: Job, engine: Engine, operation: Operation, cases: Mapping[int, Case], order: str, ran: set[int]
+) -> None:
+    size = job.block_bits // 8
+    # One batch for all ECB cases: a circuit's simulation runs 64 of them at the price of one.
+    batch = {index: case for index, case in cases.items() if case.mode is Mode.ECB}
+    requests = [(case.key, _texts(case, operation)[0]) for case in batch.values()]
+    answers = dict(zip(batch, engine.run(operation, requests) if requests else (), strict=True))
+    for index, case in cases.items():
+        given, expected = _texts(case, operation)
+        obtained = answers[index] if index in answers else _answer(engine, operation, case, size)
+        ran.add(index)
+        if obtained != expected:
+            mismatch = Mismatch(
+                f"{operation} fails the case at {case.place}", case.key, given, expected, obtained
+            )
+            raise Failure(f"{mismatch}{_order_advice(engine, operation, case, size, order)}")
+
+
+def _texts(case: Case, operation: Operation) -> tuple[bytes, bytes]:
+    return (case.ciphertext, case.plaintext) if operation == "decrypt" else (case.plaintext, case.ciphertext)
+
+
+def _answer(engine: Engine, operation: Operation, case: Case, size: int) -> bytes:
+    key, data = case.key, _texts(case, operation)[0]
+    if case.mode is Mode.ECB:
+        return engine.run(operation, [(key, data)])[0]
+    if case.mode is Mode.CBC and operation == "decrypt":
+        return xor(engine.run(operation, [(key, data)])[0], case.iv + data[:-size])
+    if case.mode is Mode.CBC:
+        blocks = [case.iv]
+        for start in range(0, len(data), size):
+            blocks += engine.run(operation, [(key, xor(data[start : start + size], blocks[-1]))])
+        return b"".join(blocks[1:])
+    for _ in range(case.rekeyings):
+        last_two = engine.chain(operation, case.mode, key, case.iv, data, case.steps)
+        key, data = xor(key, last_two[-len(key) :]), last_two[-size:]
+    return data
+
+
+def _order_advice(engine: Engine, operation: Operation, case: Case, size: int, order: str) -> str:
+    as_written = reordered(case, order, size)
+    for other in ORDERS:
+        candidate = reordered(as_written, other, size)
+        if other != order and _answer(engine, operation, candidate, size) == _texts(candidate, operation)[1]:
+            return (
+                f"\nThe answer matches {DESCRIPTIONS[other]}: `--byte-order {other}` reads the file that way."
+            )
+    return ""

@@ -1,0 +1,164 @@
+"""`check`: which cases go to which build, and the count of those that ran."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass, replace
+
+from ciphermeter.catalog.model import Cipher, Scalar
+from ciphermeter.errors import Error, Failure, Unavailable
+from ciphermeter.results.record import Status
+from ciphermeter.runner.cases import Outcome, reproduced, run_cases
+from ciphermeter.runner.plan import Selection, drafts_for, prepared
+from ciphermeter.runner.pool import Pool
+from ciphermeter.runner.run import Progress
+from ciphermeter.targets.base import Job
+from ciphermeter.targets.registry import target
+from ciphermeter.vectors.case import Case, Mode
+from ciphermeter.vectors.order import reordered
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """How one implementation fared on one target, over all its operations and sizes."""
+
+    cipher: str
+    implementation: str
+    target: str
+    options: Mapping[str, Scalar]
+    status: Status
+    ran: int
+    skipped: Mapping[str, int]
+    """The number of cases that did not run, for each reason."""
+    reason: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def passed(checks: Sequence[Check]) -> bool:
+    """Some cases ran for each cipher, and none failed."""
+    ran_for = {check.cipher for check in checks if check.status == "ok"}
+    return bool(checks) and all(check.status != "failed" and check.cipher in ran_for for check in checks)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checker:
+    pool: Pool
+    progress: Progress
+    selection: Selection
+    order: str
+    all_chains: bool
+    own_vectors: bool
+    """The cases are the folder's own, so the random inputs of `measure` follow them."""
+
+    def check(self, cipher: Cipher, found: Sequence[Case]) -> list[Check]:
+        cases = self._with_block_sizes(cipher, found)
+        sizes = {case.block_bits or cipher.block_bits for case in cases} & cipher.rounds.keys()
+        sizes = {self.selection.block_bits} if self.selection.block_bits else sizes | {cipher.block_bits}
+        drafts = [
+            job
+            for bits in sorted(sizes)
+            for job in drafts_for(cipher, replace(self.selection, block_bits=bits))
+        ]
+
+        groups: dict[tuple[str, str, str], list[tuple[Job, Future[Outcome]]]] = {}
+        for job in drafts:
+            options = {name: value for name, value in job.options.items() if name != "block_bits"}
+            group = groups.setdefault((job.target, job.implementation.name, repr(options)), [])
+            group.append((replace(job, options=options), self._submit(job, cases)))
+        futures = [future for group in groups.values() for _, future in group]
+        self.progress.start(f"checking {cipher.name}", len(futures))
+        for _ in as_completed(futures):
+            self.progress.advance()
+        return [
+            _tally(group[0][0], [_outcome(future) for _, future in group], cases) for group in groups.values()
+        ]
+
+    def _submit(self, draft: Job, cases: Sequence[Case]) -> Future[Outcome]:
+        fitting = _fitting(cases, draft.key_bits, draft.block_bits)
+        settled: Future[Outcome] = Future()
+        try:
+            if fitting or self.own_vectors:
+                sample = target(draft.target).exact and not self.all_chains
+                job = prepared(draft)
+                return self.pool.submit(
+                    run_cases, job, fitting, sample=sample, order=self.order, then_verify=self.own_vectors
+                )
+            settled.set_result(Outcome())
+        except (Failure, Unavailable) as error:
+            settled.set_result(Outcome(error=error))
+        return settled
+
+    def _with_block_sizes(self, cipher: Cipher, found: Sequence[Case]) -> list[Case]:
+        """Settle each case's block size and byte order. Where two sizes divide it, the portable C decides."""
+        usual = self.selection.block_bits or cipher.block_bits
+        cases = [self._sized(cipher, case, usual) for case in found]
+        if cipher.reference is None or self.selection.block_bits:
+            return cases
+        portable = Selection(
+            targets=("host",), implementations=(cipher.reference.name,), operations=("encrypt",)
+        )
+        for bits in cipher.rounds.keys() - {usual}:
+            rereads = [self._sized(cipher, case, bits) for case in found]
+            for job in drafts_for(cipher.extends or cipher, replace(portable, block_bits=bits)):
+                doubtful = {
+                    index: case
+                    for index, case in _fitting(rereads, job.key_bits, bits).items()
+                    if case.mode is Mode.ECB and cases[index].block_bits != bits
+                }
+                try:
+                    right = self.pool.submit(reproduced, prepared(job), doubtful).result() if doubtful else ()
+                except Error:
+                    continue  # Its own row will say what is wrong with the portable C.
+                for index in right:
+                    cases[index] = rereads[index]
+        return cases
+
+    def _sized(self, cipher: Cipher, case: Case, preferred: int) -> Case:
+        length = len(case.plaintext) * 8
+        several = case.mode in (Mode.ECB, Mode.CBC) and cipher.kind == "block"
+        dividing = (bits for bits in (preferred, *cipher.rounds) if several and length % bits == 0)
+        bits = case.block_bits or len(case.iv) * 8 or next(dividing, length)
+        if case.unusable or not length:
+            return replace(case, unusable=case.unusable or "it has no plaintext")
+        if length % bits or (length != bits and not several):
+            return replace(case, unusable=f"it is not made of whole {bits}-bit blocks")
+        return replace(reordered(case, self.order, bits // 8), block_bits=bits)
+
+
+def _fitting(cases: Sequence[Case], key_bits: int, block_bits: int) -> dict[int, Case]:
+    sized = ((index, case.with_key_bits(key_bits)) for index, case in enumerate(cases))
+    return {
+        index: case for index, case in sized if case and not case.unusable and case.block_bits == block_bits
+    }
+
+
+def _outcome(future: Future[Outcome]) -> Outcome:
+    try:
+        return future.result()
+    except Error as error:
+        return Outcome(error=error)
+
+
+def _tally(job: Job, outcomes: Sequence[Outcome], cases: Sequence[Case]) -> Check:
+    ran = {index for outcome in outcomes for index in outcome.ran}
+    failure = next((o.error for o in outcomes if o.error and not isinstance(o.error, Unavailable)), None)
+    obstacle = next((o.error for o in outcomes if isinstance(o.error, Unavailable)), None)
+
+    def why_not(index: int, case: Case) -> str:
+        reasons = sorted((o.skipped[index] for o in outcomes if index in o.skipped), reverse=True)
+        sizes = f"{len(case.key) * 8}-bit keys with {case.block_bits}-bit blocks"
+        return case.unusable or (reasons[0] if reasons else f"no build for {sizes}")
+
+    skipped = Counter(why_not(index, case) for index, case in enumerate(cases) if index not in ran)
+    reason = failure or obstacle or (None if ran else "none of the cases could run")
+    return Check(
+        cipher=job.cipher,
+        implementation=job.implementation.name,
+        target=job.target,
+        options=job.options,
+        status="failed" if failure else "ok" if ran else "skipped",
+        ran=len(ran),
+        skipped={} if failure else dict(skipped),
+        reason=reason and str(reason),
+        notes=tuple(dict.fromkeys(note for outcome in outcomes for note in outcome.notes)),
+    )

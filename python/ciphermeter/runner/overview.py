@@ -1,0 +1,66 @@
+"""What can be measured, as the tables of `list`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from ciphermeter.catalog.model import Cipher
+from ciphermeter.results.tables import Cell, Table
+from ciphermeter.runner.plan import Selection, options_of, placements
+
+
+def ciphers(chosen: Sequence[Cipher]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            _joined((cipher.name, *cipher.aliases), ", "),
+            cipher.title,
+            _joined(cipher.rounds, "/"),
+            _joined(cipher.key_bits, "/"),
+            _joined(cipher.rounds[cipher.block_bits].values(), "/"),
+            cipher.about.standing,
+            _joined(platform.name for platform, _ in placements(cipher, Selection())),
+        ]
+        for cipher in chosen
+    ]
+    return Table("", ["name", "cipher", "block", "key", "rounds", "standing", "targets"], rows)
+
+
+def facts(cipher: Cipher) -> Table:
+    about = {
+        name: _joined(fact, ", ") if isinstance(fact, tuple) else fact
+        for name, fact in asdict(cipher.about).items()
+    }
+    sizes = {"block bits": _joined(cipher.rounds), "key bits": _joined(cipher.key_bits)}
+    rounds = {"rounds": _joined(cipher.rounds[cipher.block_bits].values())}
+    if other := cipher.other_rounds:
+        rounds["other rounds"] = f"{other.least} to {other.most} in steps of {other.step}. {other.convention}"
+    rows = [[name, str(fact)] for name, fact in (sizes | rounds | about).items() if fact]
+    return Table("", [cipher.name, cipher.title], rows)
+
+
+def implementations(cipher: Cipher) -> Table:
+    rows = [
+        [
+            platform.name,
+            each.name,
+            each.language,
+            _joined(each.operations),
+            _joined(each.key_bits),
+            each.description,
+        ]
+        for platform, each in placements(cipher, Selection())
+    ]
+    return Table("", ["target", "implementation", "language", "operations", "key bits", "description"], rows)
+
+
+def options(cipher: Cipher) -> Table:
+    rows: dict[tuple[str, ...], list[str]] = {}
+    for platform, implementation in placements(cipher, Selection()):
+        for name, option in options_of(platform, implementation).items():
+            row = (name, str(option.default), _joined(option.choices or option.sweep), option.help)
+            rows.setdefault(row, []).append(platform.name)
+    columns = ["targets", "--option", "default", "values", "meaning"]
+    return Table("", columns, [[_joined(targets), *row] for row, targets in rows.items()])
+
+
+def _joined(values: Iterable[object], separator: str = " ") -> str:
+    return separator.join(dict.fromkeys(map(str, values)))

@@ -1,0 +1,232 @@
+"""Turns ciphers and the user's selection into jobs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import isfinite, prod
+
+from ciphermeter import catalog
+from ciphermeter.catalog.model import (
+    CImplementation,
+    Cipher,
+    Firmware,
+    Implementation,
+    Operation,
+    Scalar,
+    VerilogImplementation,
+)
+from ciphermeter.catalog.sources import Sources, sources_of
+from ciphermeter.errors import InputError, Unavailable, unknown
+from ciphermeter.targets.base import Job, Option, Target
+from ciphermeter.targets.registry import TARGETS, target
+from ciphermeter.vectors.case import Case, Mode
+
+MAX_SWEEP = 10_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which rows are wanted. An empty tuple means all."""
+
+    targets: tuple[str, ...] = ()
+    implementations: tuple[str, ...] = ()
+    operations: tuple[str, ...] = ()
+    key_bits: tuple[int, ...] = ()
+    block_bits: int | None = None
+    rounds: int | Mapping[str, int] | None = None
+    """One count, or one for each cipher by name. The cipher's own if None."""
+    options: Mapping[str, tuple[Scalar, ...]] = field(default_factory=dict)
+    """Values for targets' options and implementations' parameters. Every combination is a row."""
+    sweep: bool = False
+    """Try all declared values of whatever `options` does not name."""
+
+
+def jobs_for(cipher: Cipher, selection: Selection) -> list[Job]:
+    """Give the jobs ready to run. Raises `Unavailable` if one cannot run on this machine."""
+    return [prepared(job) for job in drafts_for(cipher, selection)]
+
+
+def prepared(draft: Job) -> Job:
+    if draft.obstacle:
+        raise Unavailable(draft.obstacle)
+    return target(draft.target).prepare(draft)
+
+
+def drafts_for(cipher: Cipher, selection: Selection) -> list[Job]:
+    """Give one job a row, before its target has looked for its tools."""
+    return list(_Planner(cipher, selection).drafts())
+
+
+def rounds_for(cipher: Cipher, selection: Selection) -> int | None:
+    return selection.rounds.get(cipher.name) if isinstance(selection.rounds, Mapping) else selection.rounds
+
+
+def placements(cipher: Cipher, selection: Selection) -> Iterator[tuple[Target, Implementation]]:
+    """Yield each selected implementation with each selected target that can run it."""
+    for implementation in cipher.implementations:
+        cpu = (implementation.cpu,) if isinstance(implementation, Firmware) else ()
+        for name in (*implementation.targets, *cpu):
+            if name not in TARGETS:
+                raise InputError(unknown("target", name, TARGETS), implementation.place)
+            if not target(name).accepts(implementation):
+                raise InputError(
+                    f"the target '{name}' cannot run this kind of implementation", implementation.place
+                )
+    for platform in map(target, dict.fromkeys(selection.targets or TARGETS)):
+        for implementation in cipher.implementations:
+            if (
+                _wanted(implementation.name, selection.implementations)
+                and _wanted(platform.name, implementation.targets)
+                and platform.accepts(implementation)
+            ):
+                yield platform, implementation
+
+
+def options_of(platform: Target, implementation: Implementation) -> dict[str, Option]:
+    """The target's options and the implementation's parameters, which users set alike."""
+    options = dict(platform.options(implementation))
+    for name, values in implementation.parameters.items():
+        if name in options or name == "block_bits":
+            raise InputError(
+                f"the parameter '{name}' has the name of an option; rename it", implementation.place
+            )
+        options[name] = Option(
+            values[0], f"a parameter of {implementation.name}", choices=values, sweep=values
+        )
+    return options
+
+
+class _Planner:
+    def __init__(self, cipher: Cipher, selection: Selection) -> None:
+        self._cipher = cipher
+        self._selection = selection
+        self._block_bits = selection.block_bits or cipher.block_bits
+        self._cases = catalog.cases_of(cipher)
+        self._sources: dict[int, Sources] = {}
+
+    def drafts(self) -> Iterator[Job]:
+        if self._block_bits not in self._cipher.rounds:
+            return
+        for platform, implementation in placements(self._cipher, self._selection):
+            combinations = self._combinations(platform, implementation, self._selection)
+            for key_bits, operation in product(implementation.key_bits, self._operations(implementation)):
+                if _wanted(key_bits, self._selection.key_bits) and self._can_build(implementation, key_bits):
+                    for options in combinations:
+                        job = self._job(platform, implementation, operation, key_bits, options)
+                        yield replace(job, reference=self._reference(job))
+
+    def _operations(self, implementation: Implementation) -> list[Operation]:
+        wanted = [name for name in implementation.operations if _wanted(name, self._selection.operations)]
+        if isinstance(implementation, VerilogImplementation) and len(implementation.operations) == 2:
+            return ["both"] if wanted or "both" in self._selection.operations else []
+        return wanted
+
+    def _rounds(self, key_bits: int) -> tuple[int, int]:
+        own = self._cipher.rounds[self._block_bits][key_bits]
+        asked = rounds_for(self._cipher, self._selection)
+        return own if asked is None else asked, own
+
+    def _can_build(self, implementation: Implementation, key_bits: int) -> bool:
+        """Only C is written for any block size and round count."""
+        rounds, own = self._rounds(key_bits)
+        if isinstance(implementation, CImplementation):
+            return rounds == own or implementation.variable_rounds
+        return rounds == own and self._block_bits == self._cipher.block_bits
+
+    def _combinations(
+        self, platform: Target, implementation: Implementation, selection: Selection
+    ) -> list[dict[str, Scalar]]:
+        values: dict[str, Sequence[Scalar]] = {}
+        for name, option in options_of(platform, implementation).items():
+            if name in selection.options:
+                values[name] = list(
+                    dict.fromkeys(_typed(name, option, value) for value in selection.options[name])
+                )
+            else:
+                values[name] = option.sweep if selection.sweep and option.sweep else (option.default,)
+        if (count := prod(map(len, values.values()))) > MAX_SWEEP:
+            raise InputError(
+                f"this sweep has {count:,} combinations; the limit is {MAX_SWEEP:,}", implementation.place
+            )
+        size = {} if self._block_bits == self._cipher.block_bits else {"block_bits": self._block_bits}
+        return [dict(zip(values, chosen, strict=True)) | size for chosen in product(*values.values())]
+
+    def _job(
+        self,
+        platform: Target,
+        implementation: Implementation,
+        operation: Operation,
+        key_bits: int,
+        options: Mapping[str, Scalar],
+    ) -> Job:
+        if id(implementation) not in self._sources:
+            self._sources[id(implementation)] = sources_of(implementation)
+        rounds, own_rounds = self._rounds(key_bits)
+        return Job(
+            cipher=self._cipher.name,
+            implementation=implementation,
+            sources=self._sources[id(implementation)],
+            target=platform.name,
+            operation=operation,
+            key_bits=key_bits,
+            block_bits=self._block_bits,
+            rounds=rounds,
+            own_rounds=own_rounds,
+            options=options,
+            obstacle="" if rounds == own_rounds else self._cipher.rounds_refusal(rounds),
+            known_answers=tuple(_single_blocks(self._cipher, self._cases, key_bits, self._block_bits)),
+        )
+
+    def _reference(self, job: Job) -> Job | None:
+        portable, forward, host = self._cipher.reference, self._cipher.operations[0], target("host")
+        if portable is None or forward not in portable.operations or job.key_bits not in portable.key_bits:
+            return None
+        if not self._can_build(portable, job.key_bits):
+            return None
+        (options,) = self._combinations(host, portable, Selection())
+        reference = self._job(host, portable, forward, job.key_bits, options)
+        return None if replace(job, operation=forward) == reference else reference
+
+
+def _wanted(value: object, chosen: Sequence[object]) -> bool:
+    return not chosen or value in chosen
+
+
+def _single_blocks(cipher: Cipher, cases: Sequence[Case], key_bits: int, block_bits: int) -> Iterator[Case]:
+    """Cut the ECB cases of this size into blocks. Places lose their folder: a job is the same anywhere."""
+    size = block_bits // 8
+    for found in cases:
+        case = found.with_key_bits(key_bits)
+        if case is None or case.unusable or case.mode is not Mode.ECB:
+            continue
+        case = replace(case, place=case.place.rpartition("/")[2])
+        length = len(case.plaintext)
+        if length == size:
+            yield case
+        elif length * 8 not in cipher.rounds and length % size == 0 and block_bits == cipher.block_bits:
+            for part in (slice(start, start + size) for start in range(0, length, size)):
+                yield replace(case, plaintext=case.plaintext[part], ciphertext=case.ciphertext[part])
+
+
+def _typed(name: str, option: Option, given: Scalar) -> Scalar:
+    """Convert a value, which the command line gives as text, to the type of the option's default."""
+    text, value = str(given), given
+    try:
+        if isinstance(option.default, bool):
+            value = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}[
+                text.lower()
+            ]
+        elif isinstance(option.default, int):
+            value = int(text, 16 if text.lower().startswith("0x") else 10)
+        elif isinstance(option.default, float):
+            value = float(text)
+            if not isfinite(value):
+                raise ValueError
+        else:
+            value = text
+    except (KeyError, ValueError):
+        kind = {bool: "on or off", int: "a whole number"}.get(type(option.default), "a number")
+        raise InputError(f"the option '{name}' must be {kind}, not '{text}'") from None
+    if option.choices and value not in option.choices:
+        raise InputError(f"{name}: " + unknown("value", text, map(str, option.choices)))
+    return value

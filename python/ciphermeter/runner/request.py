@@ -1,0 +1,84 @@
+"""Checks a user's request as a whole, and plans the rows that answer it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ciphermeter import catalog
+from ciphermeter.catalog.model import Cipher
+from ciphermeter.errors import InputError, unknown
+from ciphermeter.results.file import Results
+from ciphermeter.runner import environment
+from ciphermeter.runner.plan import Selection, drafts_for, options_of, placements
+from ciphermeter.runner.run import Resources, run
+from ciphermeter.targets.base import Job
+
+CipherName = str | os.PathLike[str]
+
+
+def load_ciphers(names: Iterable[CipherName]) -> list[Cipher]:
+    """Read the named ciphers, each once; all the built-in ones if none is named."""
+    ciphers = list({cipher.folder.resolve(): cipher for cipher in map(catalog.load, names)}.values())
+    owners: dict[tuple[str, str], Cipher] = {}
+    for cipher in ciphers:
+        base = cipher.extends or cipher
+        claims = [((cipher.name, ""), base)]
+        claims += [((cipher.name, each.name), cipher) for each in cipher.implementations if cipher.extends]
+        for (name, implementation), owner in claims:
+            first = owners.setdefault((name, implementation), owner)
+            if first.folder.resolve() != owner.folder.resolve():
+                what = (
+                    f"an implementation '{implementation}' of {name}"
+                    if implementation
+                    else f"a cipher '{name}'"
+                )
+                raise InputError(
+                    f"{first.folder} and {owner.folder} both hold {what}; rename one in its manifest"
+                )
+    return ciphers or catalog.built_in()
+
+
+def validate(ciphers: Sequence[Cipher], selection: Selection) -> None:
+    """Refuse a choice that none of the ciphers offers: it is a slip, and would otherwise be ignored."""
+    placed = [
+        pair for cipher in ciphers for pair in placements(cipher, replace(selection, implementations=()))
+    ]
+    block_bits = (selection.block_bits,) if selection.block_bits is not None else ()
+    offered: list[tuple[str, Iterable[object], Iterable[object]]] = [
+        ("key size", selection.key_bits, (bits for cipher in ciphers for bits in cipher.key_bits)),
+        ("block size", block_bits, (bits for cipher in ciphers for bits in cipher.rounds)),
+        (
+            "operation",
+            selection.operations,
+            ("both", *(name for cipher in ciphers for name in cipher.operations)),
+        ),
+    ]
+    if placed:
+        offered += [
+            ("implementation", selection.implementations, (each.name for _, each in placed)),
+            ("option", selection.options, (name for pair in placed for name in options_of(*pair))),
+        ]
+    for what, chosen, available in offered:
+        names = set(map(str, available))
+        for value in map(str, chosen):
+            if value not in names:
+                sizes = f"no {what} of {value} bits here; there is {', '.join(sorted(names, key=len))}"
+                raise InputError(sizes if what.endswith("size") else unknown(what, value, names))
+    if isinstance(selection.rounds, int) and not any(_allows(cipher, selection.rounds) for cipher in ciphers):
+        raise InputError(ciphers[0].rounds_refusal(selection.rounds))
+
+
+def _allows(cipher: Cipher, rounds: int) -> bool:
+    own = any(rounds in by_key.values() for by_key in cipher.rounds.values())
+    return own or not cipher.rounds_refusal(rounds)
+
+
+def measure(requests: Sequence[tuple[Cipher, Selection]], resources: Resources) -> Results:
+    """Measure what each selection picks of its cipher, every row once."""
+    drafts: dict[str, Job] = {}
+    for cipher, selection in requests:
+        for job in drafts_for(cipher, selection):
+            row = (job.cipher, job.implementation.name, job.target, job.operation, job.key_bits, job.rounds)
+            drafts.setdefault(repr((row, sorted(job.options.items()))), job)
+    ciphers = list({cipher.folder: cipher for cipher, _ in requests}.values())
+    return Results(environment.describe(ciphers), tuple(run(list(drafts.values()), resources)))

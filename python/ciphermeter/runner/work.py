@@ -1,0 +1,79 @@
+"""What a worker does with a job: the pure functions that a pool or a cluster runs."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ciphermeter.errors import Error, Failure
+from ciphermeter.targets.base import Figures, Job
+from ciphermeter.targets.registry import target
+from ciphermeter.targets.verify import check_known_answers
+
+T = TypeVar("T")
+
+
+def measure(job: Job) -> Figures:
+    def work() -> Figures:
+        checked, notes = with_sound_reference(job)
+        return _finished(checked, target(job.target).measure(checked), notes)
+
+    return guarded(work)
+
+
+def build(job: Job) -> None:
+    """Fill the build cache, so that `measure_together` has only timing left to do."""
+    for wanted in dict.fromkeys([job.rounds, job.own_rounds]):
+        with target(job.target).open(replace(job, rounds=wanted)):
+            pass
+
+
+def measure_together(jobs: Sequence[Job]) -> list[Figures | Error]:
+    def work() -> list[Figures | Error]:
+        checked = [with_sound_reference(job) for job in jobs]
+        outcomes = target(jobs[0].target).measure_together([job for job, _ in checked])
+        return [
+            outcome if isinstance(outcome, Error) else _finished(job, outcome, notes)
+            for (job, notes), outcome in zip(checked, outcomes, strict=True)
+        ]
+
+    return guarded(work)
+
+
+def with_sound_reference(job: Job) -> tuple[Job, list[str]]:
+    """Drop a reference that is itself wrong or cannot run, so that it costs only its own rows."""
+    if job.reference is None:
+        return job, []
+    platform = target(job.reference.target)
+    try:
+        reference = platform.prepare(job.reference)
+        full = replace(reference, rounds=reference.own_rounds)
+        with platform.open(full) as engine:
+            check_known_answers(full, engine)
+    except Error as error:
+        cause = str(error).partition("\n")[0]
+        return replace(job, reference=None), [f"not compared with the portable C on random inputs: {cause}"]
+    return replace(job, reference=reference), []
+
+
+def guarded(work: Callable[[], T]) -> T:
+    """Turn whatever goes wrong into a `Failure`, which costs one row and not the run."""
+    try:
+        return work()
+    except (Error, KeyboardInterrupt):
+        raise
+    except OSError as error:
+        raise Failure(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}") from None
+    except MemoryError:
+        raise Failure("the job ran out of memory") from None
+    except BaseException as error:  # A Rust panic is no `Exception`.
+        raise Failure(f"a fault in ciphermeter itself: {type(error).__name__}: {error}") from None
+
+
+def _finished(job: Job, figures: Figures, notes: list[str]) -> Figures:
+    checks = ["known-answers" if job.rounds == job.own_rounds else "self-checked"]
+    figures = {**figures, "checks": checks + ["random-inputs"] * (job.reference is not None)}
+    if notes:
+        figures["warnings"] = [*figures.get("warnings", ()), *notes]
+    # Through JSON, so that fresh figures equal cached ones.
+    return dict(json.loads(json.dumps(figures, allow_nan=False)))

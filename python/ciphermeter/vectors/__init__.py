@@ -1,0 +1,41 @@
+"""Vector files as people have them: one reader a format. docs/vectors.md lists the formats."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from ciphermeter.errors import InputError
+from ciphermeter.files import read_text
+from ciphermeter.vectors import botan, cavp, cryptopp, letters, nessie, nist, plain, tomcrypt
+from ciphermeter.vectors.case import Case
+from ciphermeter.vectors.text import VectorText
+
+# The first that recognises a file reads it; `plain` takes whatever is left.
+_READERS = (nessie, cavp, cryptopp, tomcrypt, botan, letters, nist)
+
+
+def read_cases(path: Path, names: Collection[str] = ()) -> list[Case]:
+    """Read every case of a file. If it covers several ciphers, those not in `names` are marked unusable."""
+    text = VectorText(str(path), read_text(path))
+    read = next((reader.read for reader in _READERS if reader.recognises(text)), plain.read)
+    cases = list(read(text))
+    if not cases:
+        raise InputError("holds no test vectors in a known format", path)
+    if len({_without_size(case.algorithm) for case in cases if case.algorithm}) < 2:
+        return cases
+    ours = {_letters(name) for name in names}
+    return [
+        case
+        if ours & {_letters(case.algorithm), _without_size(case.algorithm)}
+        else replace(case, unusable=f"it is for {case.algorithm}")
+        for case in cases
+    ]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def _without_size(algorithm: str) -> str:
+    return _letters(re.sub(r"-\d+$", "", algorithm))
