@@ -1,7 +1,199 @@
 //! Binds `ciphermeter-cpu`.
 
+use std::collections::BTreeMap;
+
+use ciphermeter_cpu::cpu::{Config, Role};
+use ciphermeter_cpu::machine::{Board, Stop};
+use ciphermeter_cpu::memory::{Region, usage};
+use ciphermeter_cpu::registry;
+use ciphermeter_cpu::script::{self, Inputs};
+use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+pyo3::create_exception!(ciphermeter._core.cpu, Stopped, PyException);
+
+fn stopped(stop: Stop) -> PyErr {
+    Stopped::new_err((stop.fault.to_string(), stop.address))
+}
+
+fn invalid(cause: impl ToString) -> PyErr {
+    PyValueError::new_err(cause.to_string())
+}
+
+#[derive(FromPyObject)]
+enum Place {
+    Memory(u32, u32),
+    Register(String),
+}
+
+#[derive(FromPyObject)]
+struct Call {
+    entry: u32,
+    public: Vec<(Place, Vec<u8>)>,
+    secrets: Vec<Place>,
+    outputs: Vec<Place>,
+}
+
+/// A script that has been checked against a simulator's registers and memory map.
+#[pyclass(frozen, module = "ciphermeter._core.cpu")]
+struct Script(Vec<script::Call>);
+
+#[pyclass(frozen, get_all, module = "ciphermeter._core.cpu")]
+struct Outcome {
+    cycles: u64,
+    output: Vec<u8>,
+    tallies: BTreeMap<&'static str, u32>,
+}
+
+#[pyclass(frozen, get_all, module = "ciphermeter._core.cpu")]
+struct Profile {
+    contexts: Vec<(Option<(usize, u32)>, u32, u64)>,
+    counts: Vec<(usize, u32, u64, u64)>,
+    stack_edges: Vec<u32>,
+}
+
+#[pyclass(module = "ciphermeter._core.cpu")]
+struct Simulator(Box<dyn registry::Simulator>);
+
+impl Simulator {
+    fn index(&self, name: &str) -> PyResult<usize> {
+        let found = self.0.registers().iter().position(|register| register.name == name);
+        found.ok_or_else(|| invalid(format!("unknown register '{name}'")))
+    }
+
+    fn place(&self, place: Place) -> PyResult<script::Place> {
+        Ok(match place {
+            Place::Memory(address, length) => script::Place::Memory { address, length },
+            Place::Register(name) => script::Place::Register(self.index(&name)?),
+        })
+    }
+
+    fn places(&self, places: Vec<Place>) -> PyResult<Vec<script::Place>> {
+        places.into_iter().map(|place| self.place(place)).collect()
+    }
+}
+
+#[pymethods]
+impl Simulator {
+    #[new]
+    fn new(
+        cpu: &str,
+        regions: Vec<(u32, u32, bool)>,
+        stack: (u32, u32),
+        settings: BTreeMap<String, u32>,
+        image: Vec<(u32, Vec<u8>)>,
+    ) -> PyResult<Self> {
+        let region = |(first, last, writable)| Region { addresses: first..=last, writable };
+        let config = Config { stack: stack.0..=stack.1, settings };
+        let board = Board { config, regions: regions.into_iter().map(region).collect(), image };
+        registry::simulator(cpu, &board).map(Simulator).map_err(invalid)
+    }
+
+    #[getter]
+    fn register_bits(&self) -> BTreeMap<&'static str, u32> {
+        self.0.registers().iter().map(|register| (register.name, register.bits)).collect()
+    }
+
+    fn register(&self, name: &str) -> PyResult<u32> {
+        Ok(self.0.register(self.index(name)?))
+    }
+
+    fn set_register(&mut self, name: &str, value: u32) -> PyResult<()> {
+        self.0.set_register(self.index(name)?, value);
+        Ok(())
+    }
+
+    #[getter]
+    fn pc(&self) -> u32 {
+        self.0.pc()
+    }
+
+    #[setter]
+    fn set_pc(&mut self, address: u32) {
+        self.0.set_pc(address);
+    }
+
+    fn read(&self, address: u32, length: u32) -> PyResult<Vec<u8>> {
+        self.0.read(address, length).map_err(invalid)
+    }
+
+    fn write(&mut self, address: u32, data: &[u8]) -> PyResult<()> {
+        self.0.write(address, data).map_err(invalid)
+    }
+
+    fn step(&mut self) -> PyResult<u64> {
+        self.0.step().map_err(stopped)
+    }
+
+    fn call(&mut self, python: Python<'_>, entry: u32, limit: u64) -> PyResult<u64> {
+        python.detach(|| self.0.call(entry, limit)).map_err(stopped)
+    }
+
+    fn ram_used(&self) -> BTreeMap<u32, u8> {
+        self.0.ram_used().into_iter().collect()
+    }
+
+    fn script(&self, calls: Vec<Call>) -> PyResult<Script> {
+        let convert = |call: Call| {
+            let public = call.public.into_iter().map(|(place, bytes)| Ok((self.place(place)?, bytes)));
+            Ok(script::Call {
+                entry: call.entry,
+                public: public.collect::<PyResult<_>>()?,
+                secrets: self.places(call.secrets)?,
+                outputs: self.places(call.outputs)?,
+            })
+        };
+        let calls: Vec<_> = calls.into_iter().map(convert).collect::<PyResult<_>>()?;
+        self.0.check(&calls).map_err(invalid)?;
+        Ok(Script(calls))
+    }
+
+    fn perform(
+        &mut self,
+        python: Python<'_>,
+        script: &Script,
+        secrets: &[u8],
+        junk_seed: u64,
+        limit: u64,
+    ) -> PyResult<Vec<Outcome>> {
+        let inputs = Inputs { secrets: secrets.to_vec(), junk_seed };
+        let outcomes = python.detach(|| self.0.perform(&script.0, &inputs, limit)).map_err(stopped)?;
+        let names = self.0.registers().iter().filter(|register| register.role == Role::Tally);
+        let convert = |outcome: script::Outcome| Outcome {
+            cycles: outcome.cycles,
+            output: outcome.output,
+            tallies: names.clone().map(|register| register.name).zip(outcome.tallies).collect(),
+        };
+        Ok(outcomes.into_iter().map(convert).collect())
+    }
+
+    fn profile(
+        &mut self,
+        python: Python<'_>,
+        script: &Script,
+        secrets: &[u8],
+        junk_seed: u64,
+        limit: u64,
+    ) -> PyResult<Profile> {
+        let inputs = Inputs { secrets: secrets.to_vec(), junk_seed };
+        let profile = python.detach(|| self.0.profile(&script.0, &inputs, limit)).map_err(stopped)?;
+        Ok(Profile {
+            contexts: profile.contexts.iter().map(|c| (c.caller, c.entry, c.calls)).collect(),
+            counts: profile.counts.iter().map(|c| (c.context, c.address, c.runs, c.cycles)).collect(),
+            stack_edges: profile.stack_edges,
+        })
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("Stopped", module.py().get_type::<Stopped>())?;
+    module.add("READ", usage::READ)?;
+    module.add("WRITTEN", usage::WRITTEN)?;
+    module.add("PULLED", usage::PULLED)?;
+    module.add("PUSHED", usage::PUSHED)?;
+    module.add("EXECUTED", usage::EXECUTED)?;
+    module.add_class::<Script>()?;
+    module.add_class::<Outcome>()?;
+    module.add_class::<Profile>()?;
+    module.add_class::<Simulator>()
 }
