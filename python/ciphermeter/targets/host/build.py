@@ -58,9 +58,10 @@ def _recipe(job: Job) -> tuple[Compiler, tuple[str, ...], Program]:
     if job.options.get("through_nist"):
         adapter = adapters.ADAPTERS / "nist.c"
         files[adapters.library_name(adapter)] = adapter.read_text(encoding="utf-8")
+        flags.append(f"-I./{OWN_FOLDER}")
         units = ["nist_caller.c", "nist_wrapper.c"]
     if job.options.get("through_nist") or implementation.interface == "nist":
-        flags += ["-DCM_ADAPTER_SETUP=1", f"-I./{OWN_FOLDER}"]
+        flags.append("-DCM_ADAPTER_SETUP=1")
 
     cflags = tuple(split("cflags", str(job.options.get("cflags", DEFAULT_CFLAGS))))
     all_units = (*program.units, *(f"{OWN_FOLDER}/{unit}" for unit in units))

@@ -2,10 +2,13 @@
 
 import signal
 import struct
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntFlag
 from pathlib import Path
+from subprocess import PIPE
+from threading import Timer
 
 from ciphermeter import processes
 from ciphermeter.catalog.model import Operation
@@ -24,7 +27,7 @@ _RULES = (Mode.ECB_CHAIN, Mode.CBC_ENCRYPT_CHAIN, Mode.CBC_DECRYPT_CHAIN_1998, M
 _CALL, _CHAIN, _TIME = range(3)
 _REQUEST = struct.Struct("=6I")
 _OBSERVATION = struct.Struct("=5i")
-_TIMINGS = struct.Struct("=5d")
+_TIMINGS = struct.Struct("=10d")
 
 
 class Manner(IntFlag):
@@ -78,12 +81,14 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Timings:
-    """One visit's best ticks for a set-up, a block and a byte."""
+class Reading:
+    """The best sample of one figure on one visit."""
 
     clock: int
+    ticks: float
     cycles_per_tick: float
-    ticks: tuple[float, ...]
+    crowding: float
+    """How slow the probes around the sample were. It rises while another thread shares the core."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,11 @@ class Harness(Engine):
     key_bytes: int
     block_bytes: int
     arguments: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def output_bytes(self) -> int:
+        return self.key_bytes if "compress" in self.operations else self.block_bytes
 
     def run(self, operation: Operation, requests: Sequence[tuple[bytes, bytes]]) -> list[bytes]:
         calls = [
@@ -114,13 +124,12 @@ class Harness(Engine):
 
     def call(self, calls: Sequence[Call]) -> list[Reply]:
         """Make the calls in order, in one process."""
-        output_bytes = self.key_bytes if "compress" in self.operations else self.block_bytes
         blocks = [len(call.data) // self.block_bytes for call in calls]
-        expected = sum(blocks) * output_bytes + len(calls) * _OBSERVATION.size
+        expected = sum(blocks) * self.output_bytes + len(calls) * _OBSERVATION.size
         stream = self._ask(self.encode(calls), expected, sum(blocks))
         replies, start = [], 0
         for count in blocks:
-            end = start + count * output_bytes
+            end = start + count * self.output_bytes
             damage, kept, *returned = _OBSERVATION.unpack_from(stream, end)
             replies.append(Reply(stream[start:end], Damage(damage), kept, tuple(returned)))
             start = end + _OBSERVATION.size
@@ -137,13 +146,13 @@ class Harness(Engine):
             )
         return b"".join(requests)
 
-    def time(self, operations: Sequence[Operation], microseconds: int, seed: int) -> list[Timings]:
-        """Time each operation's three figures, each for about `microseconds`."""
-        work = 8 * BULK_BYTES // self.block_bytes
-        requests = b"".join(_request(_TIME, each, seed, microseconds, work, b"") for each in operations)
+    def time(self, operations: Sequence[Operation], seed: int, calm_below: float) -> list[list[Reading]]:
+        """Read the cost of a set-up, a block and a byte for each operation."""
+        work, limit = 8 * BULK_BYTES // self.block_bytes, round(1000 * calm_below)
+        requests = b"".join(_request(_TIME, each, seed, limit, work, b"") for each in operations)
         stream = self._ask(requests, len(operations) * _TIMINGS.size, work)
         return [
-            Timings(int(clock), rate, tuple(ticks)) for clock, rate, *ticks in _TIMINGS.iter_unpack(stream)
+            [Reading(int(row[0]), *row[i : i + 3]) for i in (1, 4, 7)] for row in _TIMINGS.iter_unpack(stream)
         ]
 
     def _check(self, operation: Operation, key: bytes, data: bytes) -> None:
@@ -156,17 +165,24 @@ class Harness(Engine):
             )
 
     def _ask(self, requests: bytes, reply_bytes: int, blocks: int) -> bytes:
-        limit = WALL_SECONDS + blocks / BLOCKS_A_SECOND
-        try:
-            done = processes.run([self.program, *self.arguments], timeout=limit, stdin=requests)
-        except Failure:
-            raise Hang(f"hangs: no answer within {limit:.0f} s") from None
-        if done.returncode == -signal.SIGPROF:
+        command, start = [str(self.program), *self.arguments], time.monotonic()
+        with processes.spawn(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as child:
+            # A timeout in `communicate` would poll for the exit, which doubles the cost of a call.
+            watch = Timer(WALL_SECONDS + blocks / BLOCKS_A_SECOND, processes.kill, [child])
+            watch.daemon = True
+            watch.start()
+            try:
+                reply, messages = child.communicate(requests)
+            finally:
+                watch.cancel()
+        if child.returncode == -signal.SIGPROF:
             raise Hang(f"hangs: one call took more than {CPU_SECONDS} s of CPU time")
-        if done.returncode != 0 or len(done.stdout) != reply_bytes:
-            said = done.stderr[:2000].decode(errors="replace").strip().splitlines()[:10]
-            raise Failure("\n".join([f"crashes: it {processes.describe_exit(done.returncode)}", *said]))
-        return done.stdout
+        if child.returncode != 0 and time.monotonic() - start >= watch.interval:
+            raise Hang(f"hangs: no answer within {watch.interval:.0f} s")
+        if child.returncode != 0 or len(reply) != reply_bytes:
+            said = messages[:2000].decode(errors="replace").strip().splitlines()[:10]
+            raise Failure("\n".join([f"crashes: it {processes.describe_exit(child.returncode)}", *said]))
+        return reply
 
 
 def _request(kind: int, operation: Operation, manner: int, amount: int, blocks: int, payload: bytes) -> bytes:

@@ -1,15 +1,19 @@
 """The host behind the interface of all targets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 
 from ciphermeter.catalog.model import CImplementation, Implementation
 from ciphermeter.catalog.sources import LIBRARY
-from ciphermeter.errors import Unavailable
+from ciphermeter.errors import Error, Unavailable
 from ciphermeter.targets.base import Engine, Figures, Job, Option, Target
-from ciphermeter.targets.host.build import DEFAULT_CFLAGS, build_harness, compiler_of
+from ciphermeter.targets.host.adapters import c_implementation
+from ciphermeter.targets.host.build import DEFAULT_CFLAGS, compiler_of
 from ciphermeter.targets.host.compiler import default_compiler
+from ciphermeter.targets.host.examination import Examined, examine
+from ciphermeter.targets.host.timing import time_together
+from ciphermeter.targets.verify import verify
 
 
 class Host(Target):
@@ -39,10 +43,36 @@ class Host(Target):
         return job
 
     def open(self, job: Job) -> AbstractContextManager[Engine]:
-        return nullcontext(build_harness(job))
+        examined = examine(job)
+        secrets = [str(examined.secrets)] if job.options.get("deep_checks") else []
+        return nullcontext(replace(examined.harness, notes=(*examined.warnings, *secrets)))
 
     def measure(self, job: Job) -> Figures:
-        raise Unavailable("host timing is not built yet")
+        (outcome,) = self.measure_together([job])
+        if isinstance(outcome, Error):
+            raise outcome
+        return outcome
+
+    def measure_together(self, jobs: Sequence[Job]) -> list[Figures | Error]:
+        outcomes: dict[int, Figures | Error] = {}
+        sound: dict[int, Examined] = {}
+        for index, job in enumerate(jobs):
+            try:
+                examined = examine(job)
+                verify(job, examined.harness)
+            except Error as error:
+                outcomes[index] = error
+            else:
+                sound[index] = examined
+        timed = time_together(
+            [(examined.harness, jobs[index].operation) for index, examined in sound.items()]
+        )
+        for (index, examined), outcome in zip(sound.items(), timed, strict=True):
+            if not isinstance(outcome, Error):
+                outcome |= {"tier": c_implementation(jobs[index]).tier, **examined.secrets.figures}
+                outcome["warnings"] += examined.warnings
+            outcomes[index] = outcome
+        return [outcomes[index] for index in range(len(jobs))]
 
 
 HOST = Host()

@@ -20,7 +20,7 @@ enum { PAGE = 4096, MARGIN = 1024, STACK_BYTES = 32768, HARNESS_FAILED = 70 };
 struct request {
     uint32_t kind, operation;
     uint32_t manner; /* CALL: enum manner bits; CHAIN: the rule; TIME: the seed */
-    uint32_t amount; /* CALL: the junk byte; CHAIN: steps; TIME: microseconds */
+    uint32_t amount; /* CALL: the junk byte; CHAIN: steps; TIME: the limit of calm, in thousandths */
     uint32_t cpu_seconds, bytes;
 };
 
@@ -225,7 +225,7 @@ static void answer(const struct request *request, uint8_t *payload)
     } else {
         struct timings timings;
         filling = 0;
-        timings = time_operation(operation, request->amount, request->manner);
+        timings = time_operation(operation, request->manner, request->amount / 1000.0);
         fwrite(&timings, sizeof timings, 1, replies);
     }
 }

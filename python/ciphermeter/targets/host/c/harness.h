@@ -9,12 +9,17 @@
 /* Memory that starts a page, or the end of the process. */
 uint8_t *allocate(size_t bytes);
 
-/* Time set-up, one block and bulk, each for about `microseconds`. */
+struct reading {
+    double ticks, cycles_per_tick;
+    double crowding; /* how slow the probes around the sample were; it rises when the core is shared */
+};
+
 struct timings {
     double clock; /* an enum clock */
-    double cycles_per_tick;
-    double ticks[3];
+    struct reading setup, block, byte;
 };
-struct timings time_operation(const struct cm_operation *operation, uint32_t microseconds, uint32_t seed);
+
+/* Time an operation, preferring samples whose crowding is below `calm_below`. */
+struct timings time_operation(const struct cm_operation *operation, uint32_t seed, double calm_below);
 
 #endif

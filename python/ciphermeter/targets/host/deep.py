@@ -1,0 +1,177 @@
+"""The checks that need an outside tool: Valgrind's Memcheck and the compiler's AddressSanitizer."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ciphermeter import processes
+from ciphermeter.catalog.sources import LIBRARY_PREFIX
+from ciphermeter.errors import Error, Unavailable
+from ciphermeter.targets.base import Figures, Job
+from ciphermeter.targets.host.audit import PAST_BUFFER, UNINITIALISED, Fault, plain_call
+from ciphermeter.targets.host.build import OWN_FOLDER, build_harness
+from ciphermeter.targets.host.protocol import Call, Harness, Manner
+from ciphermeter.targets.host.store import stored
+from ciphermeter.version import VERSION
+
+TOOL_SECONDS = 300
+SLOWNESS = 30
+PLACES_SHOWN = 8
+
+_USES = {"UninitCondition": "branch", "UninitValue": "address"}
+_SANITIZER_REPORT = re.compile(
+    r"ERROR: AddressSanitizer: ([\w-]+).*\n(READ|WRITE) of size.*\n((?: +#\d.*\n)*)"
+)
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """Where a branch or an address depends on key or data."""
+
+    uses: tuple[tuple[str, int, str], ...] = ()
+    """File, line, and `branch` or `address`."""
+    unchecked: str = ""
+    """Why Valgrind did not look."""
+
+    @property
+    def figures(self) -> Figures:
+        if self.unchecked:
+            return {"secret_check": "not checked", "secret_check_reason": self.unchecked}
+        uses = [{"kind": kind, "file": file, "line": line} for file, line, kind in self.uses]
+        return {"secret_check": "found" if uses else "clean", "secret_uses": uses}
+
+    def __str__(self) -> str:
+        if self.unchecked:
+            return f"secret-dependent branches and addresses were not checked: {self.unchecked}"
+        found = []
+        for wanted, plural in (("branch", "branches"), ("address", "addresses")):
+            places = [f"{file}:{line}" for file, line, kind in self.uses if kind == wanted]
+            more = f" and {len(places) - PLACES_SHOWN} more" if len(places) > PLACES_SHOWN else ""
+            if places:
+                found.append(f"secret-dependent {plural} at {', '.join(places[:PLACES_SHOWN])}{more}")
+        return "; ".join(found) or "Valgrind saw no secret-dependent branch or address"
+
+
+def memcheck(job: Job, harness: Harness) -> tuple[Secrets, list[Fault]]:
+    """Run the very build under Valgrind: first to see undefined memory used, then with secrets as such."""
+    if not (valgrind := shutil.which("valgrind")):
+        return Secrets(unchecked="Valgrind is not installed"), []
+    try:
+        recipe = (valgrind, Path(valgrind).stat().st_mtime_ns, harness.program.name, job.operation)
+        found = _remembered(recipe, lambda folder: _run_memcheck(valgrind, job, harness, folder))
+    except Error as error:
+        return Secrets(unchecked=str(error)), []
+    faults = [Fault(UNINITIALISED, f"Valgrind sees it {how}") for how in found["undefined"][:1]]
+    return Secrets(tuple(map(tuple, found["uses"]))), faults
+
+
+def sanitize(job: Job) -> tuple[list[Fault], list[str]]:
+    """Find the accesses past the code's own arrays, which no margin around our buffers can see."""
+    try:
+        harness = build_harness(job, ["-O1", "-fsanitize=address", "-fsanitize-recover=address"])
+        found = _remembered((harness.program.name, job.operation), lambda _: _run_sanitized(job, harness))
+    except Error as error:
+        cause = "the compiler offers no AddressSanitizer" if "does not compile" in str(error) else error
+        return [], [f"accesses past the code's own arrays were not checked: {cause}"]
+    return (
+        [Fault(PAST_BUFFER, where) for access, where in found if access == "WRITE"][:1],
+        [f"reads past a buffer: {where}" for access, where in found if access == "READ"][:1],
+    )
+
+
+def _remembered(recipe: object, find: Callable[[Path], object]) -> Any:
+    def make(folder: Path) -> Path:
+        (folder / "found.json").write_text(json.dumps(find(folder)), encoding="ascii")
+        return folder / "found.json"
+
+    return json.loads(stored((VERSION, recipe), ".json", make).read_bytes())
+
+
+def _calls(job: Job, harness: Harness, manner: Manner) -> list[Call]:
+    """One block, and enough blocks at once to reach a vector path and its tail."""
+    return [
+        replace(plain_call(job, harness, 1), manner=manner),
+        replace(plain_call(job, harness, 1024 // harness.block_bytes * 8 + 3), manner=manner | Manner.BULK),
+    ]
+
+
+def _run_memcheck(valgrind: str, job: Job, harness: Harness, folder: Path) -> dict[str, list[Any]]:
+    calls = [*_calls(job, harness, Manner.UNFILLED), *_calls(job, harness, Manner.UNFILLED | Manner.SECRET)]
+    options = ["--xml=yes", "--xml-file=report.xml", "--track-origins=yes", "--error-limit=no"]
+    done = processes.run(
+        [valgrind, *options, "--num-callers=100", "--leak-check=no", "--vgdb=no", harness.program],
+        timeout=TOOL_SECONDS,
+        cwd=folder,
+        stdin=harness.encode(calls, slowness=SLOWNESS),
+    )
+    if done.returncode != 0:
+        if "SIGILL" in (ending := processes.describe_exit(done.returncode)):
+            raise Unavailable("Valgrind does not know all of this code's instructions")
+        raise Unavailable(f"Valgrind {ending}")
+    try:
+        errors = ElementTree.parse(folder / "report.xml").findall("error")
+    except (OSError, ElementTree.ParseError):
+        raise Unavailable("Valgrind left no readable report") from None
+
+    uses, undefined = set(), []
+    for error in errors:
+        kind, (stack, *origins) = error.findtext("kind", ""), error.findall("stack")
+        place = _own_place(job, map(_frame, stack))
+        if any(frame.findtext("fn", "").startswith("call_with_secrets") for frame in stack):
+            if kind in _USES and (place := place or _unnamed_place(stack)):
+                uses.add((*place, _USES[kind]))
+        elif kind in _USES and place:
+            undefined.append(
+                f"decide a{'n' * (kind == 'UninitValue')} {_USES[kind]} at {place[0]}:{place[1]}"
+            )
+        elif kind == "SyscallParam":
+            origin = _own_place(job, (_frame(frame) for each in origins for frame in each))
+            undefined.append("reach the output" + (f" from {origin[0]}:{origin[1]}" if origin else ""))
+    return {"uses": sorted(uses), "undefined": undefined}
+
+
+def _run_sanitized(job: Job, harness: Harness) -> list[tuple[str, str]]:
+    done = processes.run(
+        [harness.program],
+        timeout=TOOL_SECONDS,
+        env={"ASAN_OPTIONS": "detect_leaks=0:halt_on_error=0:color=never:handle_segv=0"},
+        stdin=harness.encode(_calls(job, harness, Manner.PLAIN), slowness=2),
+    )
+    found = []
+    for kind, access, stack in _SANITIZER_REPORT.findall(done.stderr.decode(errors="replace")):
+        frames = re.findall(r"^ +#\d+ \w+ in \S+ (.+?):(\d+)(?::\d+)?$", stack, re.MULTILINE)
+        place = _own_place(job, ((file, int(line)) for file, line in frames))
+        found.append(
+            (access, f"AddressSanitizer reports a {kind}" + (" at {}:{}".format(*place) if place else ""))
+        )
+    if done.returncode != 0 and not found:
+        raise Unavailable(f"the build with AddressSanitizer {processes.describe_exit(done.returncode)}")
+    return found
+
+
+def _frame(frame: ElementTree.Element) -> tuple[str, int]:
+    return f"{frame.findtext('dir', '')}/{frame.findtext('file', '')}", int(frame.findtext("line", "0"))
+
+
+def _own_place(job: Job, frames: Iterable[tuple[str, int]]) -> tuple[str, int] | None:
+    """Find the innermost frame in the cipher's own files, which is the line that its author can change."""
+    names = [name for name in job.sources.files if not name.startswith(f"{LIBRARY_PREFIX}/")]
+    for path, line in frames:
+        tidy = f"/{os.path.normpath(path)}"
+        if name := next((name for name in names if tidy.endswith(f"/{name}")), None):
+            return name, line
+    return None
+
+
+def _unnamed_place(stack: ElementTree.Element) -> tuple[str, int] | None:
+    """Keep a use that has no line, as in a stripped build, unless it is our adapter's or wrapper's."""
+    path, _ = _frame(stack[0])
+    if any(f"/{folder}/" in path for folder in (OWN_FOLDER, f"{LIBRARY_PREFIX}/adapters")):
+        return None
+    return stack[0].findtext("fn", "?"), 0

@@ -1,0 +1,66 @@
+"""A build that has passed every check that the host makes of C, with what the checks noticed."""
+
+import json
+from dataclasses import dataclass
+
+from ciphermeter.errors import Failure
+from ciphermeter.targets.base import Job
+from ciphermeter.targets.host import deep
+from ciphermeter.targets.host.adapters import c_implementation
+from ciphermeter.targets.host.audit import Fault
+from ciphermeter.targets.host.build import build_harness
+from ciphermeter.targets.host.diagnosis import faults_of
+from ciphermeter.targets.host.protocol import Harness
+
+NOT_ASKED = "the option deep_checks is off"
+
+
+@dataclass(frozen=True)
+class Examined:
+    harness: Harness
+    secrets: deep.Secrets
+    warnings: tuple[str, ...]
+
+
+_passed: dict[object, Examined] = {}
+
+
+def examine(job: Job) -> Examined:
+    """Build the job, and raise `Failure` with the name of each fault that its manifest does not allow for."""
+    harness = build_harness(job)
+    # A reference is opened for every job that is compared with it.
+    key = (
+        harness,
+        job.operation,
+        job.known_answers,
+        job.rounds == job.own_rounds,
+        c_implementation(job).fixes,
+    )
+    if key not in _passed:
+        _passed[key] = _examine(job, harness)
+    return _passed[key]
+
+
+def _examine(job: Job, harness: Harness) -> Examined:
+    fixes = c_implementation(job).fixes
+    faults = faults_of(job, harness)
+    warnings = [str(fault) for fault in faults if fault.fix in fixes]
+    faults = [fault for fault in faults if fault.fix not in fixes]
+    secrets = deep.Secrets(unchecked=NOT_ASKED)
+    if job.options.get("deep_checks") and not any(fault.fix or fault.name == "hangs" for fault in faults):
+        overruns, notes = deep.sanitize(job)
+        faults, warnings = overruns + faults, warnings + notes
+        if not faults:
+            secrets, faults = deep.memcheck(job, harness)
+    if faults:
+        raise Failure(_complaint(faults, fixes))
+    if fixes:
+        warnings.append(f"measured with the fixes {', '.join(fixes)}")
+    return Examined(harness, secrets, tuple(warnings))
+
+
+def _complaint(faults: list[Fault], fixes: tuple[str, ...]) -> str:
+    lines = list(dict.fromkeys(map(str, faults)))
+    if wanted := [fault.fix for fault in faults if fault.fix]:
+        lines.append(f"to allow for this, give the implementation fixes = {json.dumps([*fixes, *wanted])}")
+    return "\n".join(lines)
