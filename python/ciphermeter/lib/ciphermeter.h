@@ -36,8 +36,37 @@ void cm_compress(const struct cm_schedule *schedule, const uint8_t *in, uint8_t 
 /* Declare a table as `static const uint8_t name[] CM_TABLE`, and read it as `CM_READ(name[i])`.
  * On an AVR it then stays in flash. */
 #if defined(__AVR__)
-#define CM_TABLE
-#define CM_READ(element) (element)
+#define CM_TABLE __attribute__((section(".progmem.data")))
+#define CM_READ(element) \
+    ((__typeof__(element))__builtin_choose_expr(sizeof(element) == 1, cm_flash8, \
+                          __builtin_choose_expr(sizeof(element) == 2, cm_flash16, \
+                          __builtin_choose_expr(sizeof(element) == 4, cm_flash32, cm_flash64)))(&(element)))
+
+static inline __attribute__((always_inline)) uint8_t cm_flash8(const void *address) {
+    uint8_t value;
+    __asm__("lpm %0, Z" : "=r"(value) : "z"(address));
+    return value;
+}
+
+static inline __attribute__((always_inline)) uint16_t cm_flash16(const void *address) {
+    uint16_t value;
+    __asm__("lpm %A0, Z+\n\tlpm %B0, Z" : "=r"(value), "+z"(address));
+    return value;
+}
+
+static inline __attribute__((always_inline)) uint32_t cm_flash32(const void *address) {
+    uint32_t value;
+    __asm__("lpm %A0, Z+\n\tlpm %B0, Z+\n\tlpm %C0, Z+\n\tlpm %D0, Z" : "=r"(value), "+z"(address));
+    return value;
+}
+
+static inline __attribute__((always_inline)) uint64_t cm_flash64(const void *address) {
+    union {
+        uint32_t halves[2];
+        uint64_t whole;
+    } value = {{cm_flash32(address), cm_flash32((const uint8_t *)address + 4)}};
+    return value.whole;
+}
 #else
 #define CM_TABLE
 #define CM_READ(element) (element)
