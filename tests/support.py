@@ -3,6 +3,8 @@
 import importlib
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,3 +36,11 @@ def need_file(path):
 
 def need_shared(relative):
     return need_file(SHARED / relative)
+
+
+def run_cli(*arguments, **options):
+    """Run the command line as a user would, and insist that it never shows a traceback."""
+    command = [sys.executable, "-m", "ciphermeter", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done

@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from ciphermeter.api import list_ciphers as list_ciphers
     from ciphermeter.api import measure as measure
     from ciphermeter.results.comparison import compare as compare
+    from ciphermeter.machine import Machine as Machine
     from ciphermeter.results.file import Results as Results
     from ciphermeter.results.record import Result as Result
 
 # Each name is imported on first use, which keeps `--help` and the workers quick to start.
 _HOMES = {
+    "Machine": "machine",
     "Result": "results.record",
     "Results": "results.file",
     "check": "api",

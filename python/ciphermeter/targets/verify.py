@@ -93,7 +93,7 @@ def _compare_with_reference(
 
 
 def _check_changed_rounds(job: Job, engine: Engine, requests: list[Request]) -> None:
-    """No outside vectors exist: the full-round build must pass, and this one must differ from it and invert."""
+    """With no outside vectors, the full-round build must pass, and this one must differ and invert."""
     platform, operation = target(job.target), directions(job)[0]
     outputs = engine.run(operation, requests)
     full = replace(job, rounds=job.own_rounds)
