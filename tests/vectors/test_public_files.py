@@ -17,7 +17,7 @@ REFUSED = {
 }
 OF_ANOTHER_CIPHER = {
     "sha1/vectors/nessie/Shacal-512-160.verified.test-vectors": "skipped",  # SHACAL has other sizes.
-    "hpc/vectors/computed/kat_1999.txt": "failed",  # Made with the key schedule of 1999, not the submitted one.
+    "hpc/vectors/computed/kat_1999.txt": "failed",  # For the changed key schedule of 1999.
 }
 
 

@@ -24,6 +24,7 @@ _FIXES = ("32-bit-long", "leaked-memory")
 _NIST_FIXES = ("separate-buffers", "length-in-bytes", "key-length-in-bytes", "reversed-key", "return-values")
 # Whatever reaches a command line, a script or generated source is held to these spellings here, once.
 _IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]*"
+_PORTS = rf"(!?{_IDENTIFIER}( *, *{_IDENTIFIER})*)?"
 _WORD = "[A-Za-z0-9][A-Za-z0-9_.+-]*"
 
 
@@ -77,7 +78,7 @@ def _rows(implementation: Implementation) -> set[tuple[object, ...]]:
 
 def _spelt(table: Table, key: str, value: str, pattern: str) -> str:
     if not re.fullmatch(pattern, value):
-        marks = "_" if pattern == _IDENTIFIER else "_ . + -"
+        marks = "_ . + -" if pattern == _WORD else "_"
         raise table.error(
             key, f"{value!r} must be made of letters, digits and {marks}, and start with a letter"
         )
@@ -155,7 +156,7 @@ def _verilog(table: Table, cipher: Cipher) -> Implementation:
         **common,
         top=_spelt(table, "top", table.get("top", str), _IDENTIFIER),
         architecture=table.choice("architecture", ("unrolled", "iterative", "pipelined")),
-        ports={ours: _spelt(ports, ours, ports.get(ours, str), _IDENTIFIER) for ours in ports.values},
+        ports={ours: _spelt(ports, ours, ports.get(ours, str), _PORTS) for ours in ports.values},
     )
 
 

@@ -48,7 +48,7 @@ def read_line(line: str, file: str, number: int) -> Case:
 
 def _cells(text: VectorText, number: int, line: str) -> list[str]:
     line = re.split(r"(?<=\s)(?:#|//)\s|(?<=\w\s)#", line, maxsplit=1)[0].strip()
-    delimiter = next((mark for mark in ";|,\t" if line.count(mark) >= 2), None)
+    delimiter = next((mark for mark in ";|," if mark in line), "\t" if line.count("\t") >= 2 else None)
     if delimiter is None:
         return _split_at_spaces(line)
     try:
