@@ -39,12 +39,10 @@ CM_INLINE uint32_t choose(const uint32_t (*table)[16], uint32_t half) {
     return chosen;
 }
 
-/* Writes the first `rounds` subkeys, starting at `subkeys` and going by `step`, 1 or -1. */
-static void des_expand_key(struct des_subkey *subkeys, int step, int rounds, const uint8_t *key) {
-    /* PC-1 reads the key by columns, as the initial permutation does: 2, 4, 6, 8 on its left and 1, 3, 5, 7 on its right. */
-    struct des_block columns;
-    initial_permutation(&columns, key);
-    uint32_t even = cm_rotl32(columns.left, 3), odd = cm_rotl32(columns.right, 3);
+/* Writes the first `rounds` subkeys, starting at `subkeys` and going by `step`, 1 or -1.
+ * The key comes after the initial permutation, which sorts it into columns as PC-1 does: the even ones on the left. */
+static void des_expand_key(struct des_subkey *subkeys, int step, int rounds, const struct des_block *key) {
+    uint32_t even = cm_rotl32(key->left, 3), odd = cm_rotl32(key->right, 3);
     uint32_t c = (odd >> 24) << 20 | (even >> 24) << 12 | (odd >> 16 & 0xff) << 4 | (even >> 20 & 15);
     uint32_t d = (odd & 0xff) << 20 | (even & 0xff00) << 4 | (odd & 0xff00) >> 4 | (even >> 16 & 15);
     CM_UNROLL_ROUNDS for (int round = 0; round < 16; round++) {

@@ -16,8 +16,9 @@ static void expand_key(struct cm_schedule *schedule, const uint8_t *key, int dec
     for (int stage = 0; stage < STAGES; stage++) {
         struct des_subkey *subkeys = schedule->subkeys[decrypting ? STAGES - 1 - stage : stage];
         int backwards = stage % 2 != decrypting;
-        des_expand_key(backwards ? subkeys + STAGE_ROUNDS - 1 : subkeys, backwards ? -1 : 1, STAGE_ROUNDS,
-                       key + 8 * stage % CM_KEY_BYTES);
+        struct des_block columns;
+        initial_permutation(&columns, key + 8 * stage % CM_KEY_BYTES);
+        des_expand_key(backwards ? subkeys + STAGE_ROUNDS - 1 : subkeys, backwards ? -1 : 1, STAGE_ROUNDS, &columns);
     }
 }
 

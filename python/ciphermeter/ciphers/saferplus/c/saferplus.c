@@ -1,0 +1,86 @@
+/* SAFER+ (Massey, Khachatrian and Kuregian). Buffers hold the designers' byte 1 last, as their known-answer files do. */
+#include "ciphermeter_words.h"
+#include "tables.h"
+
+#define REGISTER_BYTES (CM_KEY_BYTES + 1)
+/* Positions 0, 3, 4, 7 ... take their first subkey by XOR and go through the exponential; the others add and take logarithms. */
+#define XOR_FIRST(j) ((((j) + 1) & 2) == 0)
+/* The "Armenian shuffle" brings the byte at SOURCE(j) to position j. */
+#define SOURCE(j) (int)((j) < 8 ? UINT32_C(0x5612fcb8) >> 4 * ((j) & 7) & 15 : UINT32_C(0x3470de9a) >> 4 * ((j) & 7) & 15)
+#define EACH_PAIR(X) X(0, 1) X(2, 3) X(4, 5) X(6, 7) X(8, 9) X(10, 11) X(12, 13) X(14, 15)
+
+/* Only the low byte counts. A wide CPU is quicker when it need not clear the rest. */
+#if CM_WIDE_CPU
+typedef unsigned lane;
+#else
+typedef uint8_t lane;
+#endif
+
+struct cm_schedule {
+    uint8_t subkeys[2 * CM_ROUNDS + 1][16];
+};
+CM_SCHEDULE_SIZE;
+
+static void expand_key(uint8_t (*restrict subkeys)[16], const uint8_t *restrict key) {
+    uint8_t ring[REGISTER_BYTES + 15], parity = 0; /* with its start repeated, so that no window wraps */
+    CM_UNROLL_ROUNDS for (int j = 0; j < CM_KEY_BYTES; j++) parity ^= ring[j] = key[CM_KEY_BYTES - 1 - j];
+    ring[CM_KEY_BYTES] = parity;
+    for (int j = 0; j < 15; j++) ring[REGISTER_BYTES + j] = ring[j];
+    for (int j = 0; j < 16; j++) subkeys[0][j] = ring[j];
+    CM_UNROLL_ROUNDS for (unsigned i = 1; i <= 2 * CM_ROUNDS; i++) {
+        const uint8_t *window = ring + i % REGISTER_BYTES;
+        for (int j = 0; j < 16; j++) subkeys[i][j] = (uint8_t)(cm_rotl8(window[j], 3 * i) + CM_READ(biases[i - 1][j]));
+    }
+}
+
+#if CM_ENCRYPT
+/* A layer of pseudo-Hadamard transforms, after a shuffle unless it is the first. */
+CM_INLINE void mix(lane *to, const lane *from, int shuffled) {
+#define PHT(a, b) \
+    to[b] = (lane)(from[shuffled ? SOURCE(a) : a] + from[shuffled ? SOURCE(b) : b]), \
+    to[a] = (lane)(from[shuffled ? SOURCE(a) : a] + to[b]);
+    EACH_PAIR(PHT)
+}
+
+void cm_setup_encrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->subkeys, key); }
+
+void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) {
+    const uint8_t(*k)[16] = schedule->subkeys;
+    lane x[16], y[16];
+    CM_UNROLL for (int j = 0; j < 16; j++) x[j] = in[15 - j];
+    for (int round = 0; round < CM_ROUNDS; round++, k += 2) {
+        CM_UNROLL for (int j = 0; j < 16; j++) {
+            if (XOR_FIRST(j)) x[j] = (lane)(CM_READ(exponential[(uint8_t)(x[j] ^ k[0][j])]) + k[1][j]);
+            else x[j] = CM_READ(logarithm[(uint8_t)(x[j] + k[0][j])]) ^ k[1][j];
+        }
+        mix(y, x, 0), mix(x, y, 1), mix(y, x, 1), mix(x, y, 1);
+    }
+    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group32(XOR_FIRST(j) ? x[j] ^ k[0][j] : x[j] + k[0][j]);
+}
+#endif
+
+#if CM_DECRYPT
+CM_INLINE void unmix(lane *to, const lane *from, int shuffled) {
+#define INVERSE_PHT(a, b) \
+    to[shuffled ? SOURCE(a) : a] = (lane)(from[a] - from[b]), \
+    to[shuffled ? SOURCE(b) : b] = (lane)(from[b] - to[shuffled ? SOURCE(a) : a]);
+    EACH_PAIR(INVERSE_PHT)
+}
+
+void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->subkeys, key); }
+
+void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) {
+    const uint8_t(*k)[16] = schedule->subkeys + 2 * CM_ROUNDS;
+    lane x[16], y[16];
+    CM_UNROLL for (int j = 0; j < 16; j++) x[j] = (lane)(XOR_FIRST(j) ? in[15 - j] ^ k[0][j] : in[15 - j] - k[0][j]);
+    for (int round = 0; round < CM_ROUNDS; round++) {
+        k -= 2;
+        unmix(y, x, 1), unmix(x, y, 1), unmix(y, x, 1), unmix(x, y, 0);
+        CM_UNROLL for (int j = 0; j < 16; j++) {
+            if (XOR_FIRST(j)) x[j] = CM_READ(logarithm[(uint8_t)(x[j] - k[1][j])]) ^ k[0][j];
+            else x[j] = (lane)(CM_READ(exponential[(uint8_t)(x[j] ^ k[1][j])]) - k[0][j]);
+        }
+    }
+    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group32(x[j]);
+}
+#endif
