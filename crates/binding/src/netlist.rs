@@ -1,7 +1,248 @@
 //! Binds `ciphermeter-netlist`.
 
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use ciphermeter_netlist::{
+    Error, abc, breakdown, buffer, design, flatten, liberty, library, netlist, simplify, simulate, timing,
+    verilog,
+};
+use pyo3::exceptions::{PyException, PyIndexError};
 use pyo3::prelude::*;
 
-pub fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+pyo3::create_exception!(netlist, NetlistError, PyException);
+
+fn raise(error: Error) -> PyErr {
+    NetlistError::new_err((error.cause, error.line))
+}
+
+type Shares = BTreeMap<String, (f64, usize, f64)>;
+
+fn shares(breakdown: breakdown::Breakdown) -> Shares {
+    breakdown
+        .into_iter()
+        .map(|(name, share)| (name, (share.amount, share.count, share.own_buffers)))
+        .collect()
+}
+
+#[pyclass(frozen)]
+struct Library {
+    cells: Arc<library::Library>,
+    #[pyo3(get)]
+    wire_pf: f64,
+}
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(python: Python, text: &str, wire_load: f64) -> PyResult<Self> {
+        let cells = python.detach(|| liberty::read(text)).map_err(raise)?;
+        Ok(Self { wire_pf: wire_load * cells.unit_load, cells: Arc::new(cells) })
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        &self.cells.name
+    }
+
+    #[getter]
+    fn driver(&self) -> &str {
+        &self.cells.cell(self.cells.driver).name
+    }
+
+    #[getter]
+    fn port_load_pf(&self) -> f64 {
+        self.cells.port_load()
+    }
+
+    fn for_abc(&self) -> (String, String) {
+        (abc::liberty(&self.cells, self.wire_pf), abc::constraints(&self.cells, self.wire_pf))
+    }
+}
+
+#[pyclass(frozen)]
+struct Module(design::Module);
+
+#[pymethods]
+impl Module {
+    #[getter]
+    fn blif(&self) -> &str {
+        &self.0.logic.blif
+    }
+
+    #[getter]
+    fn gates(&self) -> usize {
+        self.0.logic.gates
+    }
+}
+
+#[pyfunction]
+fn read_design(python: Python, json: &[u8]) -> PyResult<BTreeMap<String, Module>> {
+    let design = python.detach(|| design::read(json)).map_err(raise)?;
+    Ok(design.into_iter().map(|(name, module)| (name, Module(module))).collect())
+}
+
+#[pyclass(frozen)]
+struct MappedModule {
+    module: Py<Module>,
+    mapping: abc::Mapping,
+    #[pyo3(get)]
+    gates: f64,
+    #[pyo3(get)]
+    delay_ns: f64,
+}
+
+#[pymethods]
+impl MappedModule {
+    #[new]
+    fn new(python: Python, module: Py<Module>, blif: &str, library: &Library) -> PyResult<Self> {
+        python.detach(|| {
+            let logic = &module.get().0.logic;
+            let mapping = abc::Mapping::read(blif, logic, &library.cells).map_err(raise)?;
+            let alone = mapping.alone(logic, library.cells.clone(), library.wire_pf);
+            let gates = breakdown::of_area(&alone, false).values().map(|share| share.amount).sum();
+            let delay_ns = timing::analyse(&alone, &timing::Conditions::default()).moving;
+            Ok(Self { module, mapping, gates, delay_ns })
+        })
+    }
+}
+
+#[pyclass(frozen, get_all)]
+struct Paths {
+    moving_ns: f64,
+    from_fixed_ns: f64,
+    to_schedule_ns: f64,
+    breakdown: Shares,
+}
+
+#[pyclass(frozen)]
+struct Netlist(Arc<netlist::Netlist>);
+
+#[pymethods]
+impl Netlist {
+    #[new]
+    fn new(
+        python: Python,
+        library: &Library,
+        modules: HashMap<String, Py<MappedModule>>,
+        top: &str,
+        place: &str,
+        clock: Option<&str>,
+        tied: HashMap<String, bool>,
+    ) -> PyResult<Self> {
+        let build = || {
+            let parts = modules
+                .iter()
+                .map(|(name, part)| (name.as_str(), (&part.get().module.get().0, &part.get().mapping)));
+            let empty = netlist::Netlist::new(library.cells.clone(), library.wire_pf);
+            let top = flatten::Top { module: top, place, clock, tied: &tied };
+            let mut netlist = flatten::flatten(empty, &parts.collect(), &top)?;
+            simplify::propagate_constants(&mut netlist)?;
+            buffer::insert_trees(&mut netlist)?;
+            Ok(Self(Arc::new(netlist)))
+        };
+        python.detach(build).map_err(raise)
+    }
+
+    #[getter]
+    fn cells(&self) -> usize {
+        self.0.gates.len() + self.0.registers.len()
+    }
+
+    #[getter]
+    fn components(&self) -> Vec<String> {
+        self.0.components.clone()
+    }
+
+    fn largest_fanout(&self, python: Python) -> u32 {
+        python.detach(|| self.0.largest_fanout())
+    }
+
+    fn area(&self, python: Python, schedule: bool) -> Shares {
+        python.detach(|| shares(breakdown::of_area(&self.0, schedule)))
+    }
+
+    #[pyo3(signature = (fixed_inputs=vec![], fixed_registers=vec![], case=None, scale=None))]
+    fn time(
+        &self,
+        python: Python,
+        fixed_inputs: Vec<String>,
+        fixed_registers: Vec<usize>,
+        case: Option<(String, bool)>,
+        scale: Option<(String, f64)>,
+    ) -> PyResult<Paths> {
+        let netlist = &*self.0;
+        let mut conditions = timing::Conditions::default();
+        for name in fixed_inputs {
+            conditions.fixed.extend(&netlist.input(&name).map_err(raise)?.nets);
+        }
+        for index in fixed_registers {
+            conditions
+                .fixed
+                .push(netlist.registers.get(index).ok_or_else(|| PyIndexError::new_err(index))?.output);
+        }
+        if let Some((name, value)) = case {
+            conditions.case = Some((netlist.input(&name).map_err(raise)?.nets[0], value));
+        }
+        conditions.scale =
+            scale.and_then(|(name, by)| Some((netlist.components.iter().position(|c| *c == name)?, by)));
+        let paths = python.detach(|| timing::analyse(netlist, &conditions));
+        Ok(Paths {
+            moving_ns: paths.moving,
+            from_fixed_ns: paths.from_fixed,
+            to_schedule_ns: paths.to_schedule,
+            breakdown: shares(breakdown::of_path(netlist, &paths.steps)),
+        })
+    }
+
+    fn verilog(&self, python: Python) -> String {
+        python.detach(|| verilog::write(&self.0))
+    }
+}
+
+#[pyclass]
+struct Simulator(simulate::Simulator);
+
+#[pymethods]
+impl Simulator {
+    #[new]
+    fn new(netlist: &Netlist, seed: u64) -> Self {
+        Self(simulate::Simulator::new(netlist.0.clone(), seed))
+    }
+
+    fn set_bit(&mut self, port: &str, lanes: u64) -> PyResult<()> {
+        self.0.set(port, &[lanes]).map_err(raise)
+    }
+
+    fn set_bytes(&mut self, port: &str, lanes: Vec<Vec<u8>>) -> PyResult<()> {
+        self.0.set(port, &simulate::to_words(&lanes)).map_err(raise)
+    }
+
+    fn get_bit(&mut self, port: &str) -> PyResult<u64> {
+        Ok(self.0.get(port).map_err(raise)?[0])
+    }
+
+    fn get_bytes(&mut self, port: &str) -> PyResult<Vec<Vec<u8>>> {
+        Ok(simulate::to_lanes(&self.0.get(port).map_err(raise)?))
+    }
+
+    fn tick(&mut self, python: Python, watched: u64) {
+        python.detach(|| self.0.tick(watched));
+    }
+
+    fn still_registers(&self) -> Vec<usize> {
+        self.0.still_registers()
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("NetlistError", module.py().get_type::<NetlistError>())?;
+    module.add("LANES", simulate::LANES)?;
+    module.add_function(wrap_pyfunction!(read_design, module)?)?;
+    module.add_class::<Library>()?;
+    module.add_class::<Module>()?;
+    module.add_class::<MappedModule>()?;
+    module.add_class::<Paths>()?;
+    module.add_class::<Netlist>()?;
+    module.add_class::<Simulator>()
 }

@@ -1,1 +1,40 @@
 //! Liberty files, and the flattening, buffering, timing and simulation of netlists.
+//!
+//! A [`design::Design`] is Yosys's hierarchy of generic gates. ABC maps each module's logic to the cells of a
+//! [`library::Library`] (see [`abc`]), and [`flatten`] joins the mapped modules into one [`netlist::Netlist`].
+//! Times are in nanoseconds and capacitances in picofarads throughout.
+
+pub mod abc;
+pub mod breakdown;
+pub mod buffer;
+pub mod design;
+pub mod flatten;
+pub mod liberty;
+pub mod library;
+pub mod netlist;
+pub mod simplify;
+pub mod simulate;
+pub mod table;
+pub mod timing;
+pub mod truth;
+pub mod verilog;
+
+/// A fault in the input, worded for the user.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    pub cause: String,
+    /// The line of a Liberty file. Faults in a circuit name their place in `cause`.
+    pub line: Option<usize>,
+}
+
+impl Error {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), line: None }
+    }
+
+    pub fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), line: Some(line) }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,1 +1,84 @@
 """Types of the Rust module `netlist`."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+LANES: int
+
+_Shares: TypeAlias = dict[str, tuple[float, int, float]]
+"""By component: its amount, its count, and the amount of the buffers inside it."""
+
+class NetlistError(Exception):
+    """Its arguments are the cause, and a Liberty file's line or None."""
+
+class Library:
+    def __init__(self, text: str, wire_load: float) -> None:
+        """Read Liberty text. The wire to each cell input weighs `wire_load` inputs of the smallest NAND."""
+    @property
+    def name(self) -> str: ...
+    @property
+    def driver(self) -> str:
+        """The cell that drives each input of a circuit."""
+    @property
+    def port_load_pf(self) -> float: ...
+    @property
+    def wire_pf(self) -> float: ...
+    def for_abc(self) -> tuple[str, str]:
+        """The files for ABC's `read_lib` and `read_constr`."""
+
+class Module:
+    @property
+    def blif(self) -> str:
+        """Its combinational logic, free of the source's names."""
+    @property
+    def gates(self) -> int: ...
+
+def read_design(json: bytes) -> dict[str, Module]: ...
+
+class MappedModule:
+    def __init__(self, module: Module, blif: str, library: Library) -> None: ...
+    @property
+    def gates(self) -> float: ...
+    @property
+    def delay_ns(self) -> float: ...
+
+class Paths:
+    moving_ns: float
+    from_fixed_ns: float
+    to_schedule_ns: float
+    breakdown: _Shares
+
+class Netlist:
+    def __init__(
+        self,
+        library: Library,
+        modules: dict[str, MappedModule],
+        top: str,
+        place: str,
+        clock: str | None,
+        tied: dict[str, bool],
+    ) -> None:
+        """Flatten, propagate constants and insert buffer trees."""
+    @property
+    def cells(self) -> int: ...
+    @property
+    def components(self) -> list[str]: ...
+    def largest_fanout(self) -> int: ...
+    def area(self, schedule: bool) -> _Shares: ...
+    def time(
+        self,
+        fixed_inputs: Sequence[str] = ...,
+        fixed_registers: Sequence[int] = ...,
+        case: tuple[str, bool] | None = None,
+        scale: tuple[str, float] | None = None,
+    ) -> Paths: ...
+    def verilog(self) -> str: ...
+
+class Simulator:
+    def __init__(self, netlist: Netlist, seed: int) -> None: ...
+    def set_bit(self, port: str, lanes: int) -> None: ...
+    def set_bytes(self, port: str, lanes: Sequence[bytes]) -> None: ...
+    def get_bit(self, port: str) -> int: ...
+    def get_bytes(self, port: str) -> list[bytes]: ...
+    def tick(self, watched: int) -> None: ...
+    def still_registers(self) -> list[int]: ...
