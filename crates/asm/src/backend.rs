@@ -68,6 +68,11 @@ pub trait Context {
     /// Evaluates all of `operand`; `None` if a symbol is not known yet, which the front end reports.
     fn value(&mut self, operand: Operand) -> Result<Option<i64>>;
 
+    /// Whether a label is named in `operand`. To sdas, that makes the value a matter for its linker.
+    fn mentions_label(&self, _operand: Operand) -> bool {
+        false
+    }
+
     /// Records an error and carries on.
     fn complain(&mut self, error: Error);
 

@@ -12,3 +12,88 @@ pub enum Dialect {
     Tasm,
     Sdas,
 }
+
+use Dialect::*;
+
+impl Dialect {
+    pub const ALL: [Dialect; 9] = [Native, Motorola, Pe, Zilog, Macro80, Sjasmplus, Dasm, Tasm, Sdas];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Native => "native",
+            Motorola => "motorola",
+            Pe => "pe",
+            Zilog => "zilog",
+            Macro80 => "macro80",
+            Sjasmplus => "sjasmplus",
+            Dasm => "dasm",
+            Tasm => "tasm",
+            Sdas => "sdas",
+        }
+    }
+
+    pub(crate) fn has_unmarked_comments(self) -> bool {
+        matches!(self, Motorola | Pe)
+    }
+
+    pub(crate) fn has_backslash_escapes(self) -> bool {
+        matches!(self, Native | Zilog | Sjasmplus | Tasm | Sdas)
+    }
+
+    /// Whether `.name` is a local label rather than a directive, where nothing else tells.
+    pub(crate) fn has_dotted_labels(self) -> bool {
+        !matches!(self, Macro80 | Tasm | Sdas)
+    }
+
+    pub(crate) fn ignores_case(self) -> bool {
+        matches!(self, Motorola | Pe | Macro80)
+    }
+
+    /// How the dialect's own assembler reads an expression.
+    pub(crate) fn own_style(self) -> Style {
+        Style {
+            dialect: self,
+            radix: if self == Pe { 16 } else { 10 },
+            zero_means_octal: self == Dasm,
+            precedence: match self {
+                Tasm => Precedence::LeftToRight,
+                Sdas => Precedence::XorBeforeAnd,
+                _ => Precedence::Usual,
+            },
+            groups_arguments: self == Native,
+        }
+    }
+}
+
+/// How sure we are of the dialect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Evidence {
+    Named,
+    Detected,
+    /// The text has the marks of none.
+    Assumed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precedence {
+    Usual,
+    XorBeforeAnd,
+    LeftToRight,
+}
+
+/// All that decides the value of an expression, besides its symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Style {
+    pub dialect: Dialect,
+    pub radix: u32,
+    pub zero_means_octal: bool,
+    pub precedence: Precedence,
+    pub groups_arguments: bool,
+}
+
+impl Style {
+    /// The same with decimal numbers and the usual precedence, which mere detection never overrides.
+    pub fn usual(self) -> Self {
+        Self { radix: 10, zero_means_octal: false, precedence: Precedence::Usual, ..self }
+    }
+}

@@ -18,6 +18,9 @@ class Call:
     def file(self) -> str: ...
     @property
     def line(self) -> int: ...
+    @property
+    def serial(self) -> int:
+        """Tells this expansion from every other, such as those of the same line in a loop."""
 
 @final
 class Line:

@@ -1,0 +1,134 @@
+//! Statements that give something a name.
+
+use super::{Pass, sole_name, split, split_tokens};
+use crate::backend::{Context, Error, Result};
+use crate::dialect::Dialect;
+use crate::directive::Directive;
+use crate::expression::Parser;
+use crate::limits;
+use crate::source::Head;
+use crate::symbols::{Role, Value, is_local};
+use crate::token::{Kind, Operand, Span, Token};
+
+const VARIABLE: Role = Role::Variable { reassigned: false };
+
+impl<'a> Pass<'a> {
+    /// `rts` in column 1 is a label, and an instruction would be lost without a word.
+    pub(super) fn warn_of_doubtful_label(&mut self, head: Head) {
+        let Some(label) = head.label else { return };
+        let is_operation = || self.syntax.cpu.is_mnemonic(label.text) || self.macros.contains_key(label.text);
+        let advice = match head.has_colon {
+            true if label.gap > 0 && !head.rest.is_empty() => {
+                "put a blank before a colon that parts statements"
+            }
+            false if head.rest.len() < 2 && !head.rest.iter().any(|next| next.is_word("macro")) => {
+                "indent an instruction, or give a label a colon"
+            }
+            _ => return,
+        };
+        if is_operation() {
+            self.warn(Error::new(label.span, format!("'{}' is taken for a label; {advice}", label.text)));
+        }
+    }
+
+    pub(super) fn define_label(&mut self, label: Option<&Token<'a>>) -> Result<()> {
+        let Some(label) = label else { return Ok(()) };
+        let address = self.layout.address;
+        if self.syntax.dialect == Dialect::Sjasmplus && label.text.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.symbols.define_numbered(label.into(), address);
+            return Ok(());
+        }
+        let name = defined_name(Some(label), label.span)?;
+        // The statement still counts, so that one duplicate does not move all that follows.
+        if let Err(error) = self.symbols.define(name.into(), Value::Number(Some(address)), Role::Label) {
+            self.complain(error);
+        }
+        if !is_local(name.text) && name.scope == 0 {
+            self.layout.name_address(name.text);
+            if self.syntax.dialect != Dialect::Dasm {
+                self.symbols.start_stretch(name.text);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        directive: Directive,
+        label: Option<&Token<'a>>,
+        near: Span,
+        tokens: &[Token<'a>],
+    ) -> Result<()> {
+        let (name, tokens) = match (label, tokens) {
+            (Some(label), _) if matches!(label.text, "*" | "." | "$") => {
+                return self.set_origin(Operand::new(tokens, near));
+            }
+            (None, [name, mark, value @ ..]) if mark.is_mark("=") || mark.is_mark(",") => (Some(name), value),
+            other => other,
+        };
+        let name = defined_name(name, near)?;
+        let value = self.value(Operand::new(tokens, near))?;
+        let role = if directive == Directive::Constant { Role::Constant } else { VARIABLE };
+        self.symbols.define(name.into(), Value::Number(value), role)
+    }
+
+    pub(super) fn set_flag(&mut self, value: bool, near: Span, tokens: &[Token<'a>]) -> Result<()> {
+        self.symbols.define(sole_name(tokens, near)?.into(), Value::Number(Some(value.into())), VARIABLE)
+    }
+
+    pub(super) fn define_array(
+        &mut self,
+        label: Option<&Token<'a>>,
+        near: Span,
+        tokens: &[Token<'a>],
+    ) -> Result<()> {
+        let name = defined_name(label, near)?;
+        let items: Result<_> = split(tokens, near).into_iter().map(|item| self.value(item)).collect();
+        self.symbols.define(name.into(), Value::Array(items?), Role::Constant)
+    }
+
+    pub(super) fn define_function(
+        &mut self,
+        label: Option<&Token<'a>>,
+        near: Span,
+        tokens: &[Token<'a>],
+    ) -> Result<()> {
+        let name = defined_name(label, near)?;
+        let equals = tokens.iter().position(|token| token.is_mark("="));
+        let equals = equals.ok_or_else(|| Error::new(near, "expected 'name function a, b = expression'"))?;
+        let parameters = parameter_names(&tokens[..equals], near)?;
+        let mut parser = Parser::new(&tokens[equals + 1..], near, self.style());
+        parser.parameters = &parameters;
+        let function = Value::Function { parameters: parameters.len(), body: parser.parse()?.into() };
+        self.symbols.define(name.into(), function, Role::Constant)
+    }
+}
+
+pub(super) fn defined_name<'t, 'a>(label: Option<&'t Token<'a>>, near: Span) -> Result<&'t Token<'a>> {
+    match label {
+        Some(name) if name.kind == Kind::Name => Ok(name),
+        Some(other) => {
+            Err(Error::new(other.span, format!("'{}' cannot be a name", other.text.escape_debug())))
+        }
+        None => Err(Error::new(near, "this needs a name before it")),
+    }
+}
+
+pub(super) fn parameter_names<'a>(tokens: &[Token<'a>], near: Span) -> Result<Vec<&'a str>> {
+    let mut names = Vec::new();
+    for part in split_tokens(tokens) {
+        add_parameter(&mut names, sole_name(part, near)?)?;
+    }
+    Ok(names)
+}
+
+pub(super) fn add_parameter<'a>(names: &mut Vec<&'a str>, name: &Token<'a>) -> Result<()> {
+    if names.len() == limits::PARAMETERS {
+        return Err(Error::new(name.span, format!("too many names: the limit is {}", limits::PARAMETERS)));
+    }
+    if names.contains(&name.text) {
+        return Err(Error::new(name.span, format!("'{}' is named twice", name.text)));
+    }
+    names.push(name.text);
+    Ok(())
+}

@@ -1,0 +1,270 @@
+//! Symbols and their scopes. What this pass has not defined yet is taken from the pass before.
+
+use std::rc::Rc;
+
+use hashbrown::{Equivalent, HashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::backend::{Error, Result};
+use crate::expression::{Name, Node};
+use crate::token::Span;
+
+const GLOBAL: u32 = 0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// `None` while it depends on a symbol that is not known.
+    Number(Option<i64>),
+    Array(Rc<[Option<i64>]>),
+    Function {
+        parameters: usize,
+        body: Rc<Node<'a>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Label,
+    Constant,
+    Variable { reassigned: bool },
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Symbol<'a> {
+    pub value: Value<'a>,
+    pub role: Role,
+    /// `None` for a define that the caller gave.
+    pub span: Option<Span>,
+    pub order: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opener<'a> {
+    Label(&'a str),
+    Macro,
+    LoopPass,
+}
+
+struct Scope<'a> {
+    parent: u32,
+    opener: Opener<'a>,
+}
+
+/// A scope and a name that need not live as long as the table.
+#[derive(Hash)]
+struct Key<'n>(u32, &'n str);
+
+impl Equivalent<(u32, &str)> for Key<'_> {
+    fn equivalent(&self, key: &(u32, &str)) -> bool {
+        (self.0, self.1) == *key
+    }
+}
+
+#[derive(Default)]
+pub struct Table<'a> {
+    symbols: HashMap<(u32, &'a str), Symbol<'a>, FxBuildHasher>,
+    /// The spelling of each name in its definition, by its lower case. Kept only if case is forgiven.
+    spellings: FxHashMap<(u32, String), &'a str>,
+    label_scopes: FxHashMap<&'a str, u32>,
+}
+
+impl<'a> Table<'a> {
+    fn get(&self, scope: u32, name: &str) -> Option<&Symbol<'a>> {
+        self.symbols.get(&Key(scope, name))
+    }
+
+    /// A symbol whose value differs between the two tables, the earliest of them; `None` if they agree.
+    pub fn change_from<'t>(&'t self, before: &'t Self) -> Option<(&'t str, Option<Span>)> {
+        let changed = self.symbols.iter().filter(|(key, symbol)| before.get(key.0, key.1) != Some(symbol));
+        let gone = before.symbols.iter().filter(|(key, _)| self.get(key.0, key.1).is_none());
+        let (key, symbol) = changed.chain(gone).min_by_key(|(_, symbol)| symbol.order)?;
+        Some((key.1, symbol.span))
+    }
+}
+
+pub struct Symbols<'a> {
+    pub now: Table<'a>,
+    pub before: Table<'a>,
+    scopes: Vec<Scope<'a>>,
+    /// The innermost scope.
+    pub scope: u32,
+    /// How often each of sjasmplus's numbered labels has been defined so far.
+    numbered: FxHashMap<&'a str, u32>,
+    forgives_case: bool,
+}
+
+pub fn is_local(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with(|first: char| first.is_ascii_digit())
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(before: Table<'a>, forgives_case: bool) -> Self {
+        let scopes = [GLOBAL; 2].map(|parent| Scope { parent, opener: Opener::Label("") }).into();
+        Self {
+            now: Table::default(),
+            before,
+            scopes,
+            scope: 1,
+            numbered: FxHashMap::default(),
+            forgives_case,
+        }
+    }
+
+    /// Enters a new scope and gives the one to return to.
+    pub fn open(&mut self, opener: Opener<'a>) -> u32 {
+        let outer = self.scope;
+        self.scope = self.scopes.len() as u32;
+        self.scopes.push(Scope { parent: outer, opener });
+        outer
+    }
+
+    /// Starts the stretch after an ordinary label, unless a macro or loop holds the local names.
+    pub fn start_stretch(&mut self, label: &'a str) {
+        if matches!(self.scopes[self.scope as usize].opener, Opener::Label(_)) {
+            self.scope = GLOBAL;
+            self.open(Opener::Label(label));
+            self.now.label_scopes.insert(label, self.scope);
+        }
+    }
+
+    fn home(&self, name: Name) -> u32 {
+        if name.scope == 0 && is_local(name.text) { self.scope } else { name.scope }
+    }
+
+    /// The scopes in which `name` may be, innermost first.
+    fn reach(&self, name: Name) -> impl Iterator<Item = u32> {
+        let outward =
+            |&scope: &u32| Some(self.scopes[scope as usize].parent).filter(|&parent| parent != GLOBAL);
+        std::iter::successors(Some(self.home(name)), outward)
+    }
+
+    pub fn is_defined_above(&self, name: Name) -> bool {
+        self.reach(name).any(|scope| self.now.get(scope, name.text).is_some())
+    }
+
+    /// The spelling in which `name` is defined, if that differs from this one only in case.
+    pub fn spelling(&self, name: Name) -> Option<&'a str> {
+        if !self.forgives_case {
+            return None;
+        }
+        let in_scope = |scope| {
+            let key = (scope, name.text.to_ascii_lowercase());
+            self.now.spellings.get(&key).or_else(|| self.before.spellings.get(&key))
+        };
+        self.reach(name).find_map(in_scope).copied()
+    }
+
+    pub fn find(&self, name: Name) -> Option<&Symbol<'a>> {
+        let later = |scope, role_fits: fn(Role) -> bool| {
+            self.before.get(scope, name.text).filter(|symbol| role_fits(symbol.role))
+        };
+        let fixed = |role| !matches!(role, Role::Variable { .. });
+        let mut reach = self.reach(name);
+        reach
+            .find_map(|scope| self.now.get(scope, name.text).or_else(|| later(scope, fixed)))
+            .or_else(|| {
+                self.reach(name)
+                    .find_map(|scope| later(scope, |role| role == Role::Variable { reassigned: false }))
+            })
+            .or_else(|| {
+                let (outer, local) = name.text.split_at(name.text.rfind('.').filter(|&dot| dot > 0)?);
+                [&self.now, &self.before]
+                    .into_iter()
+                    .find_map(|table| table.get(*table.label_scopes.get(outer)?, local))
+            })
+    }
+
+    /// Says why `find` has no value for `name`.
+    pub fn explain_unknown(&self, name: Name) -> String {
+        let text = name.text;
+        if self.find(name).is_some() {
+            return format!("'{text}' has no value: it depends on itself or on an undefined name");
+        }
+        if self.reach(name).any(|scope| self.before.get(scope, text).is_some()) {
+            return format!("the variable '{text}' is used before it is set");
+        }
+        format!("'{text}' is not defined")
+    }
+
+    pub fn define(&mut self, mut name: Name<'a>, value: Value<'a>, mut role: Role) -> Result<()> {
+        let mut scope = self.home(name);
+        if matches!(role, Role::Variable { .. }) {
+            if !self.is_defined_above(name) {
+                let is_variable = |other: &Name<'a>| {
+                    let symbol = self.now.get(scope, other.text);
+                    symbol.is_some_and(|symbol| matches!(symbol.role, Role::Variable { .. }))
+                };
+                name =
+                    self.spelling(name).map(|text| Name { text, ..name }).filter(is_variable).unwrap_or(name);
+            }
+            scope = self.variable_scope(name).unwrap_or(scope);
+        }
+        if let Some(old) = self.now.get(scope, name.text) {
+            match (old.role, role) {
+                (Role::Variable { .. }, Role::Variable { .. }) => role = Role::Variable { reassigned: true },
+                (Role::Constant, Role::Constant) if old.value == value => return Ok(()),
+                _ if old.span.is_none() => {
+                    return Err(Error::new(
+                        name.span,
+                        format!("'{}' is already given as a define", name.text),
+                    ));
+                }
+                _ => return Err(Error::new(name.span, format!("'{}' is already defined", name.text))),
+            }
+        }
+        self.insert(scope, name.text, value, role, Some(name.span));
+        Ok(())
+    }
+
+    /// A loop updates a variable that was set around it, so that it can carry a value from pass to pass.
+    fn variable_scope(&self, name: Name<'a>) -> Option<u32> {
+        let mut scope = self.home(name);
+        while self.now.get(scope, name.text).is_none() {
+            let inner = &self.scopes[scope as usize];
+            scope = (inner.opener == Opener::LoopPass).then_some(inner.parent)?;
+        }
+        Some(scope)
+    }
+
+    pub fn predefine(&mut self, name: &'a str, value: i64) {
+        self.insert(GLOBAL, name, Value::Number(Some(value)), Role::Constant, None);
+    }
+
+    fn insert(&mut self, scope: u32, name: &'a str, value: Value<'a>, role: Role, span: Option<Span>) {
+        let order = self.now.symbols.len();
+        self.now.symbols.insert((scope, name), Symbol { value, role, span, order });
+        if self.forgives_case {
+            self.now.spellings.insert((scope, name.to_ascii_lowercase()), name);
+        }
+    }
+
+    /// Numbered labels use their count where other names have a scope.
+    pub fn define_numbered(&mut self, name: Name<'a>, address: i64) {
+        let count = self.numbered.entry(name.text).or_default();
+        *count += 1;
+        let count = *count;
+        self.insert(count, name.text, Value::Number(Some(address)), Role::Label, Some(name.span));
+    }
+
+    pub fn nearest_numbered(&self, name: &str, forward: bool) -> Option<&Symbol<'a>> {
+        let count = self.numbered.get(name).copied().unwrap_or(0);
+        if forward { self.before.get(count + 1, name) } else { self.now.get(count, name) }
+    }
+
+    /// The numbers that have a name outside macros and loops, in the order of the source.
+    pub fn export(&self) -> Vec<crate::program::Symbol> {
+        let mut symbols: Vec<_> = self.now.symbols.iter().collect();
+        symbols.sort_by_key(|&(key, symbol)| (symbol.order, key));
+        let exported = symbols.into_iter().filter_map(|(&(scope, name), symbol)| {
+            if name.bytes().all(|byte| byte.is_ascii_digit()) {
+                return None;
+            }
+            let Opener::Label(outer) = self.scopes[scope as usize].opener else { return None };
+            let Value::Number(Some(value)) = symbol.value else { return None };
+            let dot = if scope == GLOBAL || name.starts_with('.') { "" } else { "." };
+            let name = format!("{outer}{dot}{name}");
+            Some(crate::program::Symbol { name, value, is_label: symbol.role == Role::Label })
+        });
+        exported.collect()
+    }
+}
