@@ -6,6 +6,7 @@ from ciphermeter.errors import InputError, unknown
 from ciphermeter.targets.base import Target
 
 TARGETS = {
+    "asic": "ciphermeter.targets.asic:ASIC",
     "host": "ciphermeter.targets.host:HOST",
 }
 

@@ -1,0 +1,150 @@
+"""Yosys turns the sources into modules of generic gates, and arithmetic into several structures of them."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ciphermeter._core.netlist import Module, read_design
+from ciphermeter.errors import Failure
+from ciphermeter.processes import describe_exit
+from ciphermeter.targets.asic import faults
+from ciphermeter.targets.asic.staging import Staged
+from ciphermeter.targets.asic.store import remembered
+from ciphermeter.targets.asic.workshop import Workshop
+
+_HERE = Path(__file__).parent
+_RULES = "ripple.v"
+_ELABORATED = "elaborated.json"
+_FLIP_FLOPS = " ".join(f"-cell {cell} x" for cell in ("$_DFF_P_", "$_DFF_PN0_", "$_DFF_PN1_"))
+_ADDERS = {
+    "han-carlson": "-map +/choices/han-carlson.v",
+    "kogge-stone": "-map +/choices/kogge-stone.v",
+    "sklansky": "-map +/choices/sklansky.v",
+    "brent-kung": "",
+    "ripple": f"-map {_RULES}",
+}
+# Narrow counters gain nothing from another structure.
+_WITH_SUMS = "t:$add t:$sub t:$neg t:$mul %u %u %u r:Y_WIDTH>=12 %i %m"
+_WITH_PRODUCTS = "t:$mul r:Y_WIDTH>=12 %i %m"
+
+
+@dataclass(frozen=True)
+class Structure:
+    """How `+`, `-` and `*` become gates."""
+
+    adder: str
+    booth: bool = False
+
+
+@dataclass(frozen=True)
+class Design:
+    top: faults.Top
+    modules: dict[str, list[Module]]
+    """Each module in every structure that applies to it."""
+
+
+@dataclass(frozen=True)
+class Request:
+    top: str
+    parameters: Mapping[str, int]
+    optional_parameters: Mapping[str, int]
+    """Given only if the top module declares them."""
+    structures: tuple[Structure, ...]
+
+
+def elaborate(staged: Staged, request: Request, shop: Workshop) -> Design:
+    files = {**staged.files, _RULES: (_HERE / _RULES).read_text()}
+    scripts = [[*reader, *_synthesis(request.structures)] for reader in _readers(staged, request)]
+
+    def run() -> list[str]:
+        for name, text in files.items():
+            shop.write(name, text)
+        return _first_to_read(scripts, len(request.structures), staged, shop)
+
+    # The checks and the runner decide the outcome too, so their text is part of the key.
+    programs = [(_HERE / name).read_text() for name in ("faults.py", "run_yosys.py")]
+    top, *netlists = remembered([files, scripts, programs], run)
+    modules: dict[str, list[Module]] = {}
+    for netlist in netlists:
+        for name, module in read_design(netlist.encode()).items():
+            modules.setdefault(name, []).append(module)
+    return Design(faults.Top(**json.loads(top)), modules)
+
+
+def _readers(staged: Staged, request: Request) -> Iterator[list[str]]:
+    """Yosys's own reader is much the faster on repeated modules; slang knows all of SystemVerilog."""
+    if not all(re.fullmatch(r"\w+", name, re.ASCII) for name in (request.top, *request.parameters)):
+        raise Failure("the names of the top module and its parameters must be plain identifiers")
+    entries = " ".join(staged.entries)
+    given = {name: _literal(value) for name, value in request.parameters.items()}
+    optional = {
+        name: _literal(value) for name, value in request.optional_parameters.items() if name not in given
+    }
+    settings = [f"-chparam {name} {value}" for name, value in given.items()]
+    settings += [f"[-chparam {name} {value}]" for name, value in optional.items()]
+    for dialect in ["-sv"] if staged.system_verilog else ["", "-sv"]:
+        yield [
+            f"read_verilog {dialect} -defer -noblackbox -nodpi {entries}",
+            f"tee -q -o parameters.txt chparam -list $abstract\\{request.top}",
+            f"hierarchy -top {request.top} {' '.join(settings)}",
+        ]
+    if staged.system_verilog:
+        overrides = " ".join(f"-G {name}={value}" for name, value in (optional | given).items())
+        yield [
+            f"read_slang --keep-hierarchy --single-unit --ignore-assertions --top {request.top} {overrides} {entries}"
+        ]
+
+
+def _literal(value: int) -> str:
+    bits = 32 if -(1 << 31) <= value < 1 << 31 else value.bit_length() + 1
+    return f"{bits}'sh{value % (1 << bits):x}"
+
+
+def _synthesis(structures: tuple[Structure, ...]) -> Iterator[str]:
+    yield from ("proc -noopt", "delete t:$print t:$check t:$assert t:$assume t:$cover", "opt_clean")
+    yield f"write_json -noscopeinfo {_ELABORATED}"
+    yield from ("setattr -unset init", "setattr -unset keep_hierarchy", "setattr -mod -set keep_hierarchy 1")
+    yield from ("setattr -mod -unset keep_hierarchy A:inline A:top %d", "flatten -noscopeinfo", "hierarchy")
+    yield from ("opt -fast -nodffe -nosdff", "wreduce", "peepopt", "opt_clean", "memory -nordff", "opt_clean")
+    yield "design -save words"
+    for index, structure in enumerate(structures):
+        if index:
+            yield from ("design -load words", f"select {_WITH_PRODUCTS if structure.booth else _WITH_SUMS}")
+        if structure.booth:
+            yield "booth"
+        yield from ("alumacc", "opt_expr -fine", "opt_clean")
+        yield f"techmap {_ADDERS[structure.adder]} -map +/techmap.v"
+        yield from ("opt_expr -mux_undef", f"dfflegalize {_FLIP_FLOPS}", "opt_clean")
+        yield f"write_json -selected -noscopeinfo gates_{index}.json"
+
+
+def _first_to_read(scripts: list[list[str]], structures: int, staged: Staged, shop: Workshop) -> list[str]:
+    """Try each reader until one accepts the sources. Give the top module's description and the netlists."""
+    complaints = []
+    for script in scripts:
+        shop.write("script.ys", "\n".join(script))
+        done = shop.run([sys.executable, "-P", _HERE / "run_yosys.py"], "Yosys was elaborating the sources")
+        log = (done.stdout + done.stderr).decode(errors="replace")
+        complaints.append(_complaint(log, done.returncode) if done.returncode else "")
+        if (elaborated := shop.take(_ELABORATED)) is None:
+            continue
+        top = faults.check(elaborated, log)
+        if done.returncode:
+            raise Failure(complaints[-1])
+        return [
+            json.dumps(vars(top)),
+            *(shop.take(f"gates_{index}.json") or "" for index in range(structures)),
+        ]
+    # The strictest reader of the files' language words the fault best.
+    raise Failure(complaints[-1 if staged.system_verilog else 0])
+
+
+def _complaint(log: str, status: int) -> str:
+    placed = re.search(r"^([\w./]+:\d+)(?:[:.][\d.-]+)?: (?:ERROR|error): (.*)", log, re.MULTILINE)
+    if placed:
+        return f"{placed[1]}: {placed[2]:.300}"
+    plain = re.search(r"ERROR: (.*)", log)
+    return f"Yosys: {plain[1]:.300}" if plain else f"Yosys {describe_exit(status)}: {log[-300:].strip()}"

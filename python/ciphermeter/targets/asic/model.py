@@ -1,0 +1,183 @@
+"""The default cell library: a model of a 0.35 um process, derived by logical effort. See docs/asic.md."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+# The typical process, by way of its smallest inverter. These are fitted to the osu035 library.
+INPUT_PF = 0.0134
+DRIVE_KOHM = 1.8
+PARASITIC_NS = 0.014
+DELAY_PER_INPUT_SLEW = 0.2
+SLEW_PER_DELAY = 1.3
+SLEW_PER_INPUT_SLEW = 0.12
+TRACK_UM2 = 32
+
+# Transistors of unit width that fit in one finger.
+FINGER_WIDTH = 2
+GRID_SLEWS_NS = (0.05, 1.0)
+GRID_LOADS_PF = (0.01, 0.5)
+
+
+@dataclass(frozen=True)
+class Corner:
+    volts: float
+    celsius: float
+    current: float
+    """Drive current as a fraction of that of the typical wafer."""
+
+    @property
+    def slowness(self) -> float:
+        """Delay is CV/I. I follows the alpha-power law and, its carriers near saturation, falls as T^-0.5."""
+        threshold, alpha = 0.6, 1.3
+        velocity = (self.celsius + 273.15) ** -0.5
+        return float(self.volts / (self.current * velocity * (self.volts - threshold) ** alpha))
+
+
+CORNERS = {"worst": Corner(3.0, 125, 0.8), "typical": Corner(3.3, 25, 1.0)}
+
+
+@dataclass(frozen=True)
+class Gate:
+    """A cell whose last stage is `size` times as strong as the smallest inverter."""
+
+    name: str
+    function: str
+    efforts: tuple[float, ...]
+    """Each input's capacitance, in inputs of the smallest inverter."""
+    parasitic: float
+    """The last stage's delay with no load, in those of an inverter."""
+    pairs: int
+    """Pairs of transistor fingers. A cell is one track wider than that."""
+    size: int = 1
+    inner_ns: float = 0.0
+    """The delay of the stages before the last."""
+
+
+def _stage_ns(parasitic: float, effort: float) -> float:
+    return parasitic * PARASITIC_NS + DRIVE_KOHM * effort * INPUT_PF
+
+
+def _fingers(size: int) -> int:
+    return -(-size // FINGER_WIDTH)
+
+
+def _inverter(size: int) -> Gate:
+    return Gate(f"inv_{size}", "!a", (size,), 1, _fingers(size), size)
+
+
+def _restored(name: str, first: Gate, size: int) -> Gate:
+    """`first` followed by an inverter."""
+    inner = _stage_ns(first.parasitic, size / first.size)
+    pairs = first.pairs + _fingers(size)
+    return Gate(f"{name}_{size}", f"!({first.function})", first.efforts, 1, pairs, size, inner)
+
+
+def _gates() -> Iterator[Gate]:
+    nand = Gate("nand2", "!(a&b)", (4 / 3, 4 / 3), 2, 2)
+    nor = Gate("nor2", "!(a|b)", (5 / 3, 5 / 3), 2, 2)
+    aoi22 = Gate("aoi22", "!(a&b|c&d)", (2, 2, 2, 2), 4, 4)
+    yield from (_inverter(size) for size in (1, 2, 4, 8))
+    yield from (nand, nor, aoi22)
+    yield Gate("nand3", "!(a&b&c)", (5 / 3, 5 / 3, 5 / 3), 3, 3)
+    yield Gate("nor3", "!(a|b|c)", (7 / 3, 7 / 3, 7 / 3), 3, 3)
+    yield Gate("aoi21", "!(a&b|c)", (2, 2, 5 / 3), 7 / 3, 3)
+    yield Gate("oai21", "!((a|b)&c)", (2, 2, 4 / 3), 8 / 3, 3)
+    yield Gate("oai22", "!((a|b)&(c|d))", (2, 2, 2, 2), 4, 4)
+    yield _restored("buf", _inverter(1), 2)
+    yield _restored("buf", _inverter(2), 4)
+    for size in (1, 2):
+        yield _restored("and2", nand, size)
+        yield _restored("or2", nor, size)
+    # These are an AOI22 that is given some inputs both plain and through an inverter of size 2.
+    selected = replace(aoi22, inner_ns=_stage_ns(1, 1))
+    yield replace(selected, name="xor2", function="a^b", efforts=(4, 4), pairs=6)
+    yield replace(selected, name="xnor2", function="!(a^b)", efforts=(4, 4), pairs=6)
+    yield replace(selected, name="mux2i", function="!(a&!c|b&c)", efforts=(2, 2, 4), pairs=5)
+
+
+# A master and a slave latch of clocked inverters. Each is passed in two stages of effort 3.
+_LATCH_NS = 2 * _stage_ns(2, 3)
+_FLIP_FLOP = Gate("dff", "state", (1, 3), 1, 11, size=2, inner_ns=_LATCH_NS)
+
+
+class _Writer:
+    def __init__(self, corner: str) -> None:
+        self._slowness = CORNERS[corner].slowness / CORNERS["typical"].slowness
+
+    def _table(self, kind: str, fixed_ns: float, per_slew: float, per_pf: float) -> str:
+        def row(slew: float) -> str:
+            times = (self._slowness * (fixed_ns + per_pf * load) + per_slew * slew for load in GRID_LOADS_PF)
+            return '"' + ", ".join(f"{time:.7f}" for time in times) + '"'
+
+        return f"{kind} (delay) {{ values ({', '.join(map(row, GRID_SLEWS_NS))}); }}"
+
+    def _timing(self, gate: Gate, pin: str, kind: str = "") -> str:
+        own_ns, per_pf = gate.parasitic * PARASITIC_NS, DRIVE_KOHM / gate.size
+        # An inner stage shields the output's slew from that of the input.
+        carried = 0 if gate.inner_ns else SLEW_PER_INPUT_SLEW
+        lines = [f'timing () {{ related_pin : "{pin}"; {kind}']
+        for edge in ("rise", "fall"):
+            lines.append(self._table(f"cell_{edge}", gate.inner_ns + own_ns, DELAY_PER_INPUT_SLEW, per_pf))
+            lines.append(
+                self._table(f"{edge}_transition", SLEW_PER_DELAY * own_ns, carried, SLEW_PER_DELAY * per_pf)
+            )
+        return "\n      ".join(lines) + " }"
+
+    def _cell(self, gate: Gate, lines: list[str], timings: list[str]) -> str:
+        output = "\n    ".join(
+            [f'pin (y) {{ direction : output; function : "{gate.function}";', *timings, "}"]
+        )
+        area = f"area : {(gate.pairs + 1) * TRACK_UM2};"
+        return "\n  ".join([f"cell ({gate.name}) {{", area, *lines, output]) + "\n}"
+
+    def gate(self, gate: Gate) -> str:
+        pins = dict(zip("abcd", gate.efforts, strict=False))
+        return self._cell(
+            gate, [_input(*pin) for pin in pins.items()], [self._timing(gate, pin) for pin in pins]
+        )
+
+    def flip_flop(self, reset: str = "") -> str:
+        """A reset turns an inverter of each latch into a two-input gate."""
+        gate = replace(_FLIP_FLOP, name=f"dff_{reset}", pairs=_FLIP_FLOP.pairs + 2) if reset else _FLIP_FLOP
+        row = ", ".join(f"{self._slowness * _LATCH_NS + DELAY_PER_INPUT_SLEW * s:.7f}" for s in GRID_SLEWS_NS)
+        tables = " ".join(f'{edge}_constraint (setup) {{ values ("{row}"); }}' for edge in ("rise", "fall"))
+        forcing = f'{reset} : "!rn"; ' if reset else ""
+        lines = [
+            f'ff (state, state_n) {{ next_state : "d"; clocked_on : "clk"; {forcing}}}',
+            _input(
+                "d",
+                gate.efforts[0],
+                f'timing () {{ related_pin : "clk"; timing_type : setup_rising; {tables} }} ',
+            ),
+            _input("clk", gate.efforts[1], "clock : true; "),
+            *([_input("rn", 8 / 3)] if reset else []),
+        ]
+        return self._cell(gate, lines, [self._timing(gate, "clk", "timing_type : rising_edge;")])
+
+
+def _input(name: str, effort: float, more: str = "") -> str:
+    return f"pin ({name}) {{ direction : input; capacitance : {effort * INPUT_PF:.6f}; {more}}}"
+
+
+def liberty(corner: str) -> str:
+    """Write the library at one of `CORNERS` as a Liberty file."""
+    writer = _Writer(corner)
+    slews, loads = (", ".join(map(str, axis)) for axis in (GRID_SLEWS_NS, GRID_LOADS_PF))
+    lines = [
+        "/* A model generated by ciphermeter. It describes no real process. */",
+        f"library (ciphermeter_model_{corner}) {{",
+        'delay_model : table_lookup; time_unit : "1ns"; capacitive_load_unit (1, pf);',
+        f"nom_voltage : {CORNERS[corner].volts}; nom_temperature : {CORNERS[corner].celsius};",
+        *(
+            f"{name}_threshold_pct_{edge} : {percent};"
+            for name, percent in (("input", 50), ("output", 50), ("slew_lower", 20), ("slew_upper", 80))
+            for edge in ("rise", "fall")
+        ),
+        "lu_table_template (delay) { variable_1 : input_net_transition; variable_2 : total_output_net_capacitance;",
+        f'  index_1 ("{slews}"); index_2 ("{loads}"); }}',
+        f'lu_table_template (setup) {{ variable_1 : constrained_pin_transition; index_1 ("{slews}"); }}',
+        *map(writer.gate, _gates()),
+        *map(writer.flip_flop, ("", "clear", "preset")),
+        "}\n",
+    ]
+    return "\n".join(lines)

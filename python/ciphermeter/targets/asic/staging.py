@@ -1,0 +1,44 @@
+"""Gives the sources plain names for Yosys, so that no path of the user's enters a script."""
+
+import posixpath
+import re
+from pathlib import PurePosixPath
+
+from ciphermeter.catalog.sources import LIBRARY_PREFIX, Sources
+
+_SYSTEM_VERILOG = (".sv", ".svh")
+_DATA = (".hex", ".mem", ".bin", ".dat", ".data", ".txt", ".vmem", ".rom")
+_REFERENCE = re.compile(r'(`include\s*|\$readmem[bh]\s*\(\s*)"([^"\n]*)"')
+_STAGED = re.compile(r"(?:\./)?\b(?:source|absent)_\d+_\.v\b")
+
+
+class Staged:
+    """The sources under new names, with each include and `$readmem` pointing at those."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._names = {name: f"source_{index}_.v" for index, name in enumerate(sources.files)}
+        self._originals = {staged: name for name, staged in self._names.items()}
+        self.files = {self._names[name]: self._redirected(name, sources.text(name)) for name in sources.files}
+        self.entries = [self._names[name] for name in sources.entries if _suffix(name) not in _DATA]
+        self.system_verilog = any(_suffix(name) in _SYSTEM_VERILOG for name in sources.files)
+
+    def restore(self, message: str) -> str:
+        """Put the user's file names back into a message."""
+        return _STAGED.sub(lambda match: self._originals.get(match[0].removeprefix("./"), match[0]), message)
+
+    def _redirected(self, name: str, text: str) -> str:
+        def redirect(match: re.Match[str]) -> str:
+            spelt = match[2].replace("\\", "/")
+            folder = posixpath.dirname(name)
+            for start in (folder, LIBRARY_PREFIX, posixpath.dirname(folder)):
+                if staged := self._names.get(posixpath.normpath(posixpath.join(start, spelt))):
+                    return f'{match[1]}"{staged}"'
+            absent = f"absent_{len(self._originals)}_.v"
+            self._originals[absent] = spelt
+            return f'{match[1]}"{absent}"'
+
+        return _REFERENCE.sub(redirect, text)
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
