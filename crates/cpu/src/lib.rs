@@ -10,3 +10,4 @@ pub mod profile;
 pub mod registry;
 pub mod script;
 pub mod value;
+pub mod z80;

@@ -11,6 +11,8 @@ type Builder = fn(&Board) -> Result<Box<dyn Simulator>, String>;
 #[rustfmt::skip]
 const CPUS: &[(&str, Builder)] = &[
     ("hc05", build::<crate::hc05::Hc05>),
+    ("z80", |board| build::<crate::z80::Z80>(&crate::z80::fit_coprocessor(board, false))),
+    ("z80-cop", |board| build::<crate::z80::Z80>(&crate::z80::fit_coprocessor(board, true))),
 ];
 
 fn build<C: Cpu>(board: &Board) -> Result<Box<dyn Simulator>, String> {
