@@ -1,0 +1,6 @@
+module cipher_round
+`include "rtl/headers/round.vh"
+
+  speck_mix #(`WORD_BITS, DIRECTION) mix (
+      .decrypt_i(decrypt), .subkey_i(subkey_i), .state_i(state_i), .state_o(state_o));
+endmodule
