@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ciphermeter.api import check as check
     from ciphermeter.api import list_ciphers as list_ciphers
     from ciphermeter.api import measure as measure
+    from ciphermeter.assembler import assemble as assemble
+    from ciphermeter.native import cipher as cipher
     from ciphermeter.results.comparison import compare as compare
     from ciphermeter.machine import Machine as Machine
     from ciphermeter.results.file import Results as Results
@@ -23,7 +25,9 @@ _HOMES = {
     "Machine": "machine",
     "Result": "results.record",
     "Results": "results.file",
+    "assemble": "assembler",
     "check": "api",
+    "cipher": "native",
     "compare": "results.comparison",
     "list_ciphers": "api",
     "measure": "api",

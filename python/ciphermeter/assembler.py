@@ -1,19 +1,29 @@
 """The macro assembler for the 68HC05 and the Z80."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from ciphermeter._core import asm
 from ciphermeter._core.asm import CPUS, DIALECTS, Call, Line, Program
-from ciphermeter.catalog.sources import Sources
+from ciphermeter.catalog.sources import Sources, gather
 from ciphermeter.errors import Failure, InputError, unknown
 
-__all__ = ["Call", "Line", "Program", "assemble"]
+__all__ = ["Call", "Line", "Program", "assemble", "encode_image"]
+
+IMAGE_SUFFIXES = {".bin": "binary", ".hex": "intel", ".ihx": "intel", ".s19": "motorola", ".srec": "motorola"}
+_NAME = re.compile(r"[A-Za-z_][\w.]*", re.ASCII)
+_RECORD_BYTES = 16
 
 
 def assemble(
-    sources: Sources, cpu: str, defines: Mapping[str, int] | None = None, dialect: str | None = None
+    source: Sources | str | os.PathLike[str],
+    cpu: str,
+    defines: Mapping[str, int] | None = None,
+    dialect: str | None = None,
 ) -> Program:
-    """Assemble the entries of `sources` as one text, detecting the dialect unless it is named.
+    """Assemble a file, or the entries of `Sources` as one text, detecting the dialect unless it is named.
 
     Raises `Failure` with the file, line, caret and macro calls of each error.
     """
@@ -22,10 +32,35 @@ def assemble(
     if dialect is not None and dialect not in DIALECTS:
         raise InputError(unknown("dialect", dialect, DIALECTS))
     for name, value in (defines or {}).items():
+        if not _NAME.fullmatch(name):
+            raise InputError(f"{name!r} cannot be the name of a define")
         if not isinstance(value, int) or not -(1 << 63) <= value < 1 << 63:
             raise InputError(f"the define {name} must be a whole number of at most 64 bits, not {value!r}")
-    files = {name: (sources.text(name), stored) for name, stored in sources.files.items()}
+    sources = source if isinstance(source, Sources) else gather([Path(source)])
+    files = {_printable(name): (sources.text(name), stored) for name, stored in sources.files.items()}
     try:
-        return asm.assemble(list(sources.entries), files, cpu, dict(defines or {}), dialect)
+        return asm.assemble([*map(_printable, sources.entries)], files, cpu, dict(defines or {}), dialect)
     except asm.AssemblyError as error:
         raise Failure(str(error)) from None
+
+
+def encode_image(segments: Sequence[tuple[int, bytes]], suffix: str, entry: int | None = None) -> bytes:
+    """Give the content of an image file with one of `IMAGE_SUFFIXES`. A binary's gaps are zeros."""
+    import bincopy
+
+    memory = bincopy.BinFile()
+    for address, content in segments:
+        memory.add_binary(content, address)
+    kind = IMAGE_SUFFIXES[suffix.lower()]
+    if kind == "binary":
+        return bytes(memory.as_binary(padding=b"\0"))
+    address_bits = 16 if all(address + len(content) <= 1 << 16 for address, content in segments) else 32
+    # Loaders of S-records expect the closing record, which holds the entry.
+    memory.execution_start_address = entry or 0 if kind == "motorola" else entry
+    write = memory.as_ihex if kind == "intel" else memory.as_srec
+    return str(write(_RECORD_BYTES, address_bits)).encode()
+
+
+def _printable(name: str) -> str:
+    """A file name need not be valid Unicode."""
+    return name.encode(errors="backslashreplace").decode()

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ciphermeter.cli.asm import asm
 from ciphermeter.cli.cache import cache
 from ciphermeter.cli.check import check
 from ciphermeter.cli.compare import compare
@@ -19,6 +20,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command("list")(list_ciphers)
 app.command()(check)
 app.command()(measure)
+app.command()(asm)
 app.command()(compare)
 app.command()(cache)
 

@@ -1,0 +1,76 @@
+"""`ciphermeter asm`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ciphermeter.errors import Failure, InputError, unknown
+
+_DIALECTS = "native, motorola, pe, zilog, macro80, sjasmplus, dasm, tasm or sdas; detected if not given."
+
+
+def asm(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The source.", readable=False)],
+    cpu: Annotated[str, typer.Option("--cpu", help="hc05 or z80.", metavar="CPU")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The image: .bin, .hex or .s19.", metavar="OUT")
+    ],
+    defines: Annotated[
+        list[str] | None,
+        typer.Option("--define", "-D", help="A constant; 1 if no value is given.", metavar="NAME=VALUE"),
+    ] = None,
+    dialect: Annotated[str | None, typer.Option(help=_DIALECTS, metavar="NAME")] = None,
+    listing: Annotated[Path | None, typer.Option(help="Write the listing here.", metavar="FILE")] = None,
+    symbols: Annotated[Path | None, typer.Option(help="Write the symbols here.", metavar="FILE")] = None,
+    line_map: Annotated[
+        Path | None, typer.Option(help="Write each address's source line here, as JSON.", metavar="FILE")
+    ] = None,
+) -> None:
+    """Assemble a 68HC05 or Z80 source."""
+    import json
+    import sys
+
+    from ciphermeter.assembler import IMAGE_SUFFIXES, assemble, encode_image
+    from ciphermeter.files import write_whole
+
+    if output.suffix.lower() not in IMAGE_SUFFIXES:
+        raise InputError(unknown("image suffix", output.suffix, IMAGE_SUFFIXES), output)
+    paths = [os.path.realpath(path) for path in (file, output, listing, symbols, line_map) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("the source and each output need a file of their own")
+    try:
+        program = assemble(file, cpu.lower(), dict(map(_define, defines or ())), dialect and dialect.lower())
+    except Failure as failure:
+        print(failure, file=sys.stderr)  # Each message already says that it is an error, and where.
+        raise typer.Exit(1) from None
+    for warning in program.warnings:
+        print(warning, file=sys.stderr)
+    if not (segments := program.segments):
+        raise Failure(f"{file}: gives no bytes")
+
+    if listing:
+        write_whole(listing, program.listing)
+    if symbols:
+        values = sorted(program.symbols.items())
+        write_whole(symbols, "".join(f"{name} equ {'-' * (n < 0)}${abs(n):04X}\n" for name, n in values))
+    if line_map:
+        rows = [
+            {name: getattr(line, name) for name in ("address", "size", "kind", "file", "line")}
+            | {"calls": [{"macro": call.macro, "file": call.file, "line": call.line} for call in line.calls]}
+            for line in program.lines
+        ]
+        write_whole(line_map, json.dumps(rows, indent=1) + "\n")
+    write_whole(output, encode_image(segments, output.suffix, program.entry))
+
+
+def _define(text: str) -> tuple[str, int]:
+    name, equals, value = text.partition("=")
+    number = value.strip().lower() if equals else "1"
+    try:
+        if number.startswith("$") or number.endswith("h"):
+            return name, int(number.removeprefix("$").removesuffix("h"), 16)
+        return name, int(number, 10 if number.isdecimal() else 0)
+    except ValueError:
+        raise InputError(f"-D {name} needs a number, such as 128, 0x80 or $80, not '{value}'") from None
