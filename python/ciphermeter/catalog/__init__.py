@@ -4,7 +4,7 @@ import os
 import tomllib
 from pathlib import Path
 
-from ciphermeter.catalog import manifest
+from ciphermeter.catalog import felics, manifest
 from ciphermeter.catalog.model import Cipher
 from ciphermeter.errors import InputError, unknown
 from ciphermeter.files import read_text
@@ -33,6 +33,8 @@ def load(cipher: str | os.PathLike[str]) -> Cipher:
         return _read(known)
     if is_folder:
         return _read(folder)
+    if felics.recognises(folder):
+        return felics.load(folder)
     if os.path.isdir(folder):  # noqa: PTH112
         raise InputError(f"holds no {manifest.MANIFEST}; `ciphermeter new` writes one", folder)
     if is_bare_name:

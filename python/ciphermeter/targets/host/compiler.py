@@ -78,7 +78,12 @@ def find_compiler(name: str) -> Compiler:
     version, machine = (_ask(command, question) for question in ("--version", "-dumpmachine"))
     if not version:
         raise Unavailable(f"'{name}' does not answer --version as a C compiler would")
-    return Compiler(command, version.splitlines()[0], machine)
+    title = version.splitlines()[0]
+    if (
+        title.startswith("cc ") and "Free Software Foundation" in version
+    ):  # gcc echoes the name that it is called by.
+        title = f"g{title}"
+    return Compiler(command, title, machine)
 
 
 @cache

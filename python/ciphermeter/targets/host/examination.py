@@ -30,6 +30,7 @@ def examine(job: Job) -> Examined:
     harness = build_harness(job)
     # A reference is opened for every job that is compared with it.
     key = (
+        job.options.get("deep_checks"),
         harness,
         job.operation,
         job.known_answers,

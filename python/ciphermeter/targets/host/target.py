@@ -10,7 +10,7 @@ from ciphermeter.errors import Error, Unavailable
 from ciphermeter.targets.base import Engine, Figures, Job, Option, Target
 from ciphermeter.targets.host.adapters import c_implementation
 from ciphermeter.targets.host.build import DEFAULT_CFLAGS, compiler_of
-from ciphermeter.targets.host.compiler import default_compiler
+from ciphermeter.targets.host.compiler import default_compiler, split
 from ciphermeter.targets.host.examination import Examined, examine
 from ciphermeter.targets.host.timing import time_together
 from ciphermeter.targets.verify import verify
@@ -18,6 +18,7 @@ from ciphermeter.targets.verify import verify
 
 class Host(Target):
     name = "host"
+    language = "C"
     exact = False
 
     def accepts(self, implementation: Implementation) -> bool:
@@ -38,6 +39,7 @@ class Host(Target):
         return options
 
     def prepare(self, job: Job) -> Job:
+        split("cflags", str(job.options.get("cflags", "")))
         with suppress(Unavailable):  # `open` says so, in the job's own row.
             return replace(job, tools={**job.tools, "cc": compiler_of(job).version})
         return job

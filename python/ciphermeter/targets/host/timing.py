@@ -93,6 +93,12 @@ def time_together(wanted: Sequence[tuple[Harness, Operation]]) -> list[Figures |
     return [row.error or _figures(row, calm_below) for row in rows_wanted]
 
 
+def cycles_per_byte_roughly(harness: Harness, operation: Operation) -> float:
+    """Give a figure that is quick to get, and good enough to choose between builds."""
+    visits = (harness.time([operation], seed, _ANY_CROWDING)[0] for seed in range(LEAST_CALM_VISITS))
+    return min(byte.ticks * byte.cycles_per_tick for _, _, byte in visits)
+
+
 def _visit(harness: Harness, rows: dict[Operation, _Row], seed: int, calm_below: float) -> list[float]:
     """Add one reading to each figure of `rows`, and give the crowding that was met."""
     try:
@@ -102,16 +108,19 @@ def _visit(harness: Harness, rows: dict[Operation, _Row], seed: int, calm_below:
             return [met for item in rows.items() for met in _visit(harness, dict([item]), seed, calm_below)]
         next(iter(rows.values())).error = type(error)(f"while it is timed, {error}")
         return []
+    met = []
     for row, readings in zip(rows.values(), visits, strict=True):
-        for name, reading in zip(FIGURES, readings, strict=True):
-            if not (0 < reading.cycles_per_tick < math.inf and 0 < reading.crowding < math.inf):
-                row.error = Failure(f"the clock '{CLOCKS[reading.clock]}' does not advance as a clock should")
-                return []
-            row.readings[name].append(reading)
-    return [reading.crowding for readings in visits for reading in readings]
+        # A cycle counter stands still when the process moves to another kind of core.
+        if all(0 < each.cycles_per_tick < math.inf and 0 < each.crowding < math.inf for each in readings):
+            for name, reading in zip(FIGURES, readings, strict=True):
+                row.readings[name].append(reading)
+                met.append(reading.crowding)
+    return met
 
 
-def _figures(row: _Row, calm_below: float) -> Figures:
+def _figures(row: _Row, calm_below: float) -> Figures | Error:
+    if not row.readings["cycles_block"]:
+        return Failure("cannot be timed: this machine's clock does not advance steadily")
     estimates = row.estimates(calm_below)
     figures: Figures = {}
     warnings = []

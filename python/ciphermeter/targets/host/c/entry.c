@@ -21,6 +21,15 @@ BLOCK_BY_BLOCK(cm_decrypt, CM_BLOCK_BYTES)
 #endif
 #if CM_COMPRESS
 BLOCK_BY_BLOCK(cm_compress, CM_KEY_BYTES)
+
+/* For Python: the step over several blocks in turn, which updates `value`. */
+void cm_compress_chain(struct cm_schedule *schedule, const uint8_t *in, uint8_t *value, size_t blocks)
+{
+    for (; blocks > 0; blocks--, in += CM_BLOCK_BYTES) {
+        cm_setup_compress(schedule, value);
+        cm_compress(schedule, in, value);
+    }
+}
 #endif
 
 const struct cm_operation cm_operations[CM_OPERATIONS] = {
