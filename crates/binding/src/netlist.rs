@@ -74,6 +74,21 @@ impl Module {
     fn gates(&self) -> usize {
         self.0.logic.gates
     }
+
+    #[getter]
+    fn inputs(&self) -> usize {
+        self.0.logic.inputs.len()
+    }
+
+    #[getter]
+    fn component(&self) -> Option<&str> {
+        self.0.component.as_deref()
+    }
+
+    #[getter]
+    fn children(&self) -> Vec<&str> {
+        self.0.children.iter().map(|child| child.module.as_str()).collect()
+    }
 }
 
 #[pyfunction]
@@ -121,6 +136,8 @@ struct Netlist(Arc<netlist::Netlist>);
 #[pymethods]
 impl Netlist {
     #[new]
+    #[pyo3(signature = (library, modules, top, place, clock, tied, effort=2.5))]
+    #[allow(clippy::too_many_arguments)]
     fn new(
         python: Python,
         library: &Library,
@@ -129,6 +146,7 @@ impl Netlist {
         place: &str,
         clock: Option<&str>,
         tied: HashMap<String, bool>,
+        effort: f64,
     ) -> PyResult<Self> {
         let build = || {
             let parts = modules
@@ -138,7 +156,7 @@ impl Netlist {
             let top = flatten::Top { module: top, place, clock, tied: &tied };
             let mut netlist = flatten::flatten(empty, &parts.collect(), &top)?;
             simplify::propagate_constants(&mut netlist)?;
-            buffer::insert_trees(&mut netlist)?;
+            buffer::insert_trees(&mut netlist, effort)?;
             Ok(Self(Arc::new(netlist)))
         };
         python.detach(build).map_err(raise)
@@ -152,6 +170,10 @@ impl Netlist {
     #[getter]
     fn components(&self) -> Vec<String> {
         self.0.components.clone()
+    }
+
+    fn schedule_registers(&self) -> Vec<usize> {
+        self.0.schedule_registers().collect()
     }
 
     fn largest_fanout(&self, python: Python) -> u32 {

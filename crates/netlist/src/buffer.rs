@@ -11,9 +11,7 @@ use crate::library::{Cell, CellId, Library};
 use crate::netlist::{Gate, Net, Netlist, ZERO};
 use crate::truth::Truth;
 
-pub const MAX_FANOUT: usize = 16;
-/// How much of a cell's delay may come from its load, in the library's unit delays.
-const MAX_EFFORT: f64 = 2.5;
+const MAX_FANOUT: usize = 16;
 
 /// A cell's delay as a line in its load, at a common slew.
 #[derive(Clone, Copy)]
@@ -25,7 +23,7 @@ struct Drive {
 }
 
 impl Drive {
-    fn of(cell: &Cell, library: &Library) -> Self {
+    fn of(cell: &Cell, library: &Library, effort: f64) -> Self {
         let at = |load: f64| {
             cell.arcs
                 .iter()
@@ -37,7 +35,7 @@ impl Drive {
         Self {
             intrinsic: at(light) - resistance * light,
             resistance,
-            capacity: MAX_EFFORT * library.unit_delay / resistance,
+            capacity: effort * library.unit_delay / resistance,
         }
     }
 
@@ -76,9 +74,10 @@ impl PartialEq for Sink {
 
 impl Eq for Sink {}
 
-pub fn insert_trees(netlist: &mut Netlist) -> Result<()> {
+/// `effort` is how much of a cell's delay may come from its load, in the library's unit delays.
+pub fn insert_trees(netlist: &mut Netlist, effort: f64) -> Result<()> {
     let library = netlist.library.clone();
-    let drives: Vec<Drive> = library.cells.iter().map(|cell| Drive::of(cell, &library)).collect();
+    let drives: Vec<Drive> = library.cells.iter().map(|cell| Drive::of(cell, &library, effort)).collect();
     let overloaded = overloaded_nets(netlist, &drives);
 
     let (gate_count, register_count) = (netlist.gates.len(), netlist.registers.len());

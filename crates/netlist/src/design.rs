@@ -238,7 +238,9 @@ impl JsonModule {
                     match finished.get(&id) {
                         Some(true) => {}
                         Some(false) => {
-                            return Err(self.describe_loop(trail.iter().map(|s| s.0).skip_while(|&n| n != id)));
+                            return Err(
+                                self.describe_loop(trail.iter().map(|s| s.0).skip_while(|&n| n != id))
+                            );
                         }
                         None => {
                             finished.insert(id, false);

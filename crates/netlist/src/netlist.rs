@@ -92,6 +92,11 @@ impl Netlist {
         self.gates.iter().chain(&self.registers)
     }
 
+    /// The indices of the registers of the key schedule.
+    pub fn schedule_registers(&self) -> impl Iterator<Item = usize> {
+        (0..self.registers.len()).filter(|&index| self.owner(&self.registers[index]).schedule)
+    }
+
     /// The inputs of a cell that carry a signal, each with its net. The clock is ideal, so it is none.
     pub fn signals<'a>(&self, gate: &'a Gate) -> impl Iterator<Item = (usize, Net)> + use<'a> {
         let clock = self.cell(gate).flip_flop.as_ref().map(|_| CLOCK);

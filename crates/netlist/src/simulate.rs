@@ -122,8 +122,7 @@ impl Simulator {
 
     /// The indices of the key schedule's registers that have never changed while watched.
     pub fn still_registers(&self) -> Vec<usize> {
-        let in_schedule = |index: usize| self.netlist.owner(&self.netlist.registers[index]).schedule;
-        (0..self.moved.len()).filter(|&index| !self.moved[index] && in_schedule(index)).collect()
+        self.netlist.schedule_registers().filter(|&index| !self.moved[index]).collect()
     }
 }
 

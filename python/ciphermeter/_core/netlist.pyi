@@ -32,6 +32,13 @@ class Module:
         """Its combinational logic, free of the source's names."""
     @property
     def gates(self) -> int: ...
+    @property
+    def inputs(self) -> int: ...
+    @property
+    def component(self) -> str | None: ...
+    @property
+    def children(self) -> list[str]:
+        """The module of each instance in it."""
 
 def read_design(json: bytes) -> dict[str, Module]: ...
 
@@ -57,12 +64,14 @@ class Netlist:
         place: str,
         clock: str | None,
         tied: dict[str, bool],
+        effort: float = ...,
     ) -> None:
-        """Flatten, propagate constants and insert buffer trees."""
+        """Flatten, propagate constants, and buffer each load that costs over `effort` inverter delays."""
     @property
     def cells(self) -> int: ...
     @property
     def components(self) -> list[str]: ...
+    def schedule_registers(self) -> list[int]: ...
     def largest_fanout(self) -> int: ...
     def area(self, schedule: bool) -> _Shares: ...
     def time(

@@ -19,6 +19,7 @@ _HERE = Path(__file__).parent
 _RULES = "ripple.v"
 _ELABORATED = "elaborated.json"
 _FLIP_FLOPS = " ".join(f"-cell {cell} x" for cell in ("$_DFF_P_", "$_DFF_PN0_", "$_DFF_PN1_"))
+_RARE_GATES = "t:$_NAND_ t:$_NOR_ t:$_ANDNOT_ t:$_ORNOT_ t:$_NMUX_ t:$_AOI* t:$_OAI*"
 _ADDERS = {
     "han-carlson": "-map +/choices/han-carlson.v",
     "kogge-stone": "-map +/choices/kogge-stone.v",
@@ -117,7 +118,7 @@ def _synthesis(structures: tuple[Structure, ...]) -> Iterator[str]:
             yield "booth"
         yield from ("alumacc", "opt_expr -fine", "opt_clean")
         yield f"techmap {_ADDERS[structure.adder]} -map +/techmap.v"
-        yield from ("opt_expr -mux_undef", f"dfflegalize {_FLIP_FLOPS}", "opt_clean")
+        yield from ("opt_expr -mux_undef", f"dfflegalize {_FLIP_FLOPS}", f"aigmap {_RARE_GATES}", "opt_clean")
         yield f"write_json -selected -noscopeinfo gates_{index}.json"
 
 
