@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ciphermeter_cpu::cpu::{Config, Role};
 use ciphermeter_cpu::machine::{Board, Stop};
 use ciphermeter_cpu::memory::{Region, usage};
+use ciphermeter_cpu::proof::{self, Claim};
 use ciphermeter_cpu::registry;
 use ciphermeter_cpu::script::{self, Inputs};
 use pyo3::exceptions::{PyException, PyValueError};
@@ -46,9 +47,28 @@ struct Outcome {
 }
 
 #[pyclass(frozen, get_all, module = "ciphermeter._core.cpu")]
+#[derive(Clone)]
+struct Witness {
+    secrets: Vec<u8>,
+    junk_seed: u64,
+    cycles: Vec<u64>,
+}
+
+#[pyclass(frozen, get_all, module = "ciphermeter._core.cpu")]
+struct Proof {
+    verdict: &'static str,
+    cycles: Vec<u64>,
+    reason: Option<String>,
+    places: Vec<u32>,
+    witnesses: Vec<Witness>,
+}
+
+type Caller = (usize, u32);
+
+#[pyclass(frozen, get_all, module = "ciphermeter._core.cpu")]
 struct Profile {
-    contexts: Vec<(Option<(usize, u32)>, u32, u64)>,
-    counts: Vec<(usize, u32, u64, u64)>,
+    contexts: Vec<(Option<Caller>, u32, u64)>,
+    counts: Vec<(usize, u32, Option<u32>, u64, u64)>,
     stack_edges: Vec<u32>,
 }
 
@@ -179,9 +199,37 @@ impl Simulator {
         let profile = python.detach(|| self.0.profile(&script.0, &inputs, limit)).map_err(stopped)?;
         Ok(Profile {
             contexts: profile.contexts.iter().map(|c| (c.caller, c.entry, c.calls)).collect(),
-            counts: profile.counts.iter().map(|c| (c.context, c.address, c.runs, c.cycles)).collect(),
+            counts: profile
+                .counts
+                .iter()
+                .map(|c| (c.context, c.address, c.previous, c.runs, c.cycles))
+                .collect(),
             stack_edges: profile.stack_edges,
         })
+    }
+
+    fn prove(
+        &mut self,
+        python: Python<'_>,
+        script: &Script,
+        last_repeats: bool,
+        suspects: Vec<Vec<u8>>,
+        limit: u64,
+    ) -> Proof {
+        let claim = Claim { calls: &script.0, last_repeats, suspects: &suspects, limit };
+        let proof = python.detach(|| self.0.prove(&claim));
+        let convert = |proof::Witness { inputs, cycles }| Witness {
+            secrets: inputs.secrets,
+            junk_seed: inputs.junk_seed,
+            cycles,
+        };
+        Proof {
+            verdict: proof.verdict.name(),
+            cycles: proof.cycles,
+            reason: proof.reason.map(|fault| fault.to_string()),
+            places: proof.places,
+            witnesses: proof.witnesses.into_iter().map(convert).collect(),
+        }
     }
 }
 
@@ -195,5 +243,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Script>()?;
     module.add_class::<Outcome>()?;
     module.add_class::<Profile>()?;
+    module.add_class::<Witness>()?;
+    module.add_class::<Proof>()?;
     module.add_class::<Simulator>()
 }

@@ -102,6 +102,10 @@ impl Register {
     pub const fn new(name: &'static str, bits: u32, role: Role) -> Self {
         Register { name, bits, role }
     }
+
+    pub const fn mask(&self) -> u32 {
+        u32::MAX >> (32 - self.bits)
+    }
 }
 
 /// What a part and the user's options say about the CPU.

@@ -152,6 +152,14 @@ impl<D: Domain> State<D> {
     }
 }
 
+/// An illegal opcode never gets as far as asking, but its code must still compile.
+const fn defined(opcode: u8) -> Instruction {
+    match decode(opcode) {
+        Some(instruction) => instruction,
+        None => defined(0),
+    }
+}
+
 impl Hc05 {
     #[inline(always)]
     fn stack_pointer(&self, depth: i32) -> u32 {
@@ -199,23 +207,27 @@ impl Hc05 {
         let illegal = Fault::IllegalOpcode(OPCODE.into());
         let Some(instruction) = (const { decode(OPCODE) }) else { return Err(illegal) };
         let cycles = if self.hmos { instruction.cycles_hmos.ok_or(illegal)? } else { instruction.cycles };
-        // Matching on a constant keeps the other groups out of each of the 256 copies from the start.
-        match OPCODE {
-            0x00..=0x1F => Self::bit_operation(instruction, s, bus)?,
-            0x20..=0x2F => s.branch(s.condition(instruction, bus), bus)?,
-            0x42 | 0x80..=0x9F | 0xAD => self.control(instruction.op, s, bus)?,
-            0x30..=0x7F => Self::read_modify_write(instruction, s, bus)?,
-            0xA0..=0xFF => self.register_and_memory(instruction, s, bus)?,
+        // Conditions in `const` blocks are resolved before optimisation, which keeps the build short.
+        if const { OPCODE < 0x20 } {
+            Self::bit_operation::<D, OPCODE>(s, bus)?;
+        } else if const { OPCODE < 0x30 } {
+            s.branch(s.condition(instruction, bus), bus)?;
+        } else if const { matches!(OPCODE, 0x42 | 0x80..=0x9F | 0xAD) } {
+            self.control::<D, OPCODE>(s, bus)?;
+        } else if const { OPCODE < 0x80 } {
+            Self::read_modify_write::<D, OPCODE>(s, bus)?;
+        } else {
+            self.register_and_memory::<D, OPCODE>(s, bus)?;
         }
         Ok(cycles.into())
     }
 
     #[inline(always)]
-    fn bit_operation<D: Domain>(
-        instruction: Instruction,
+    fn bit_operation<D: Domain, const OPCODE: u8>(
         s: &mut State<D>,
         bus: &mut impl Bus<D>,
     ) -> Result<(), Fault> {
+        let instruction = const { defined(OPCODE) };
         let position: u32 = instruction.bit().unwrap_or_default().into();
         let address = s.operand(bus)?;
         let value = bus.load(address)?;
@@ -230,11 +242,11 @@ impl Hc05 {
     }
 
     #[inline(always)]
-    fn read_modify_write<D: Domain>(
-        Instruction { op, mode, .. }: Instruction,
+    fn read_modify_write<D: Domain, const OPCODE: u8>(
         s: &mut State<D>,
         bus: &mut impl Bus<D>,
     ) -> Result<(), Fault> {
+        let Instruction { op, mode, .. } = const { defined(OPCODE) };
         match mode {
             Mode::RegisterA => s.a = s.modify(op, s.a),
             Mode::RegisterX => s.x = s.modify(op, s.x),
@@ -250,12 +262,12 @@ impl Hc05 {
     }
 
     #[inline(always)]
-    fn register_and_memory<D: Domain>(
+    fn register_and_memory<D: Domain, const OPCODE: u8>(
         &self,
-        Instruction { op, mode, .. }: Instruction,
         s: &mut State<D>,
         bus: &mut impl Bus<D>,
     ) -> Result<(), Fault> {
+        let Instruction { op, mode, .. } = const { defined(OPCODE) };
         if matches!(op, Op::Sta | Op::Stx | Op::Jmp | Op::Jsr) {
             let address = s.address(mode, bus)?;
             return match op {
@@ -287,7 +299,12 @@ impl Hc05 {
     }
 
     #[inline(always)]
-    fn control<D: Domain>(&self, op: Op, s: &mut State<D>, bus: &mut impl Bus<D>) -> Result<(), Fault> {
+    fn control<D: Domain, const OPCODE: u8>(
+        &self,
+        s: &mut State<D>,
+        bus: &mut impl Bus<D>,
+    ) -> Result<(), Fault> {
+        let op = const { defined(OPCODE).op };
         match op {
             Op::Mul => {
                 (s.x, s.a) = D::split(s.a.resize::<D::U16>().times(s.x.resize()));

@@ -7,6 +7,7 @@ pub mod hc05;
 pub mod machine;
 pub mod memory;
 pub mod profile;
+pub mod proof;
 pub mod registry;
 pub mod script;
 pub mod value;

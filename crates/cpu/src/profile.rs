@@ -1,6 +1,6 @@
 //! Runs a script one instruction at a time, and counts by instruction and by the calls that led to it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::cpu::Cpu;
 use crate::machine::{Machine, Stop, is_unbalanced};
@@ -20,6 +20,7 @@ pub struct Context {
 
 struct Frame {
     context: usize,
+    site: u32,
     return_address: u32,
     /// The stack's edge before the call.
     edge: u32,
@@ -37,6 +38,8 @@ pub(crate) struct CallTree {
 pub(crate) struct Executed {
     pub context: usize,
     pub address: u32,
+    /// The instruction before it in the same routine: after a return, the call.
+    pub previous: Option<u32>,
     pub cycles: u64,
     /// The stack's edge after it.
     pub edge: u32,
@@ -68,23 +71,24 @@ impl CallTree {
         machine.follow(calls, inputs, limit, |machine, number| {
             let mut context = self.enter(None, machine.pc(), number);
             let mut frames: Vec<Frame> = Vec::new();
-            let mut elapsed = 0;
+            let (mut elapsed, mut previous) = (0, None);
             while elapsed < limit && !machine.has_returned() {
                 let (address, edge_before) = (machine.pc(), machine.stack_edge());
                 let cycles = machine.run(1)?;
                 let (pc, edge) = (machine.pc(), machine.stack_edge());
                 elapsed += cycles;
-                watch(Executed { context, address, cycles, edge });
+                watch(Executed { context, address, previous, cycles, edge });
+                previous = Some(address);
                 // Any way back to a waiting return address is a return, even past frames that were dropped.
                 let returns_to =
                     |frame: &Frame| frame.return_address == pc && !is_unbalanced(frame.edge, edge);
                 if let Some(return_address) = machine.memory.take_call() {
                     if frames.len() < MAX_DEPTH {
-                        frames.push(Frame { context, return_address, edge: edge_before });
-                        context = self.enter(Some((context, address)), pc, number);
+                        frames.push(Frame { context, site: address, return_address, edge: edge_before });
+                        (context, previous) = (self.enter(Some((context, address)), pc, number), None);
                     }
                 } else if let Some(depth) = frames.iter().rposition(returns_to) {
-                    context = frames[depth].context;
+                    (context, previous) = (frames[depth].context, Some(frames[depth].site));
                     frames.truncate(depth);
                 }
             }
@@ -93,11 +97,12 @@ impl CallTree {
     }
 }
 
-/// The work of one instruction in one context.
+/// The work of one instruction in one context, when it follows one other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count {
     pub context: usize,
     pub address: u32,
+    pub previous: Option<u32>,
     pub runs: u64,
     pub cycles: u64,
 }
@@ -115,17 +120,22 @@ pub struct Profile {
 impl<C: Cpu> Machine<C> {
     pub fn profile(&mut self, calls: &[Call], inputs: &Inputs, limit: u64) -> Result<Profile, Stop> {
         let mut tree = CallTree::default();
-        let mut totals: HashMap<(usize, u32), (u64, u64)> = HashMap::new();
-        let mut edges = std::collections::BTreeSet::new();
+        let mut totals: BTreeMap<_, (u64, u64)> = BTreeMap::new();
+        let mut edges = BTreeSet::new();
         tree.trace(self, calls, inputs, limit, |step| {
-            let (runs, cycles) = totals.entry((step.context, step.address)).or_default();
+            let (runs, cycles) = totals.entry((step.context, step.address, step.previous)).or_default();
             *runs += 1;
             *cycles += step.cycles;
             edges.insert(step.edge);
         })?;
-        let count = |((context, address), (runs, cycles))| Count { context, address, runs, cycles };
-        let mut counts: Vec<Count> = totals.into_iter().map(count).collect();
-        counts.sort_unstable_by_key(|count| (count.context, count.address));
+        let count = |((context, address, previous), (runs, cycles))| Count {
+            context,
+            address,
+            previous,
+            runs,
+            cycles,
+        };
+        let counts = totals.into_iter().map(count).collect();
         Ok(Profile { contexts: tree.contexts, counts, stack_edges: edges.into_iter().collect() })
     }
 }

@@ -3,6 +3,7 @@
 use crate::cpu::{Cpu, Fault, Register};
 use crate::machine::{Board, Machine, Stop};
 use crate::profile::Profile;
+use crate::proof::{Claim, Proof, prove};
 use crate::script::{Call, Inputs, Outcome};
 use crate::value::Plain;
 
@@ -39,6 +40,7 @@ pub trait Simulator: Send + Sync {
     fn check(&self, calls: &[Call]) -> Result<(), String>;
     fn perform(&mut self, calls: &[Call], inputs: &Inputs, limit: u64) -> Result<Vec<Outcome>, Stop>;
     fn profile(&mut self, calls: &[Call], inputs: &Inputs, limit: u64) -> Result<Profile, Stop>;
+    fn prove(&mut self, claim: &Claim) -> Proof;
 }
 
 impl<C: Cpu> Simulator for Machine<C> {
@@ -92,5 +94,9 @@ impl<C: Cpu> Simulator for Machine<C> {
 
     fn profile(&mut self, calls: &[Call], inputs: &Inputs, limit: u64) -> Result<Profile, Stop> {
         self.profile(calls, inputs, limit)
+    }
+
+    fn prove(&mut self, claim: &Claim) -> Proof {
+        prove(self, claim)
     }
 }

@@ -87,7 +87,7 @@ impl<C: Cpu> Machine<C> {
             Place::Memory { address, .. } => self.memory.write(address, bytes)?,
             Place::Register(index) => {
                 let value = bytes.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
-                self.cpu.set_register::<Plain>(&mut self.state, index, value);
+                self.cpu.set_register::<Plain>(&mut self.state, index, value & C::REGISTERS[index].mask());
             }
         }
         Ok(())

@@ -1,0 +1,407 @@
+//! Runs a script on unknown values. Paths fork at a decision on an unknown, advance in order of elapsed cycles,
+//! and merge where they agree in cycles, program counter and stack. The time is constant if all return together.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::bus::{Attempt, Overlay, ProofBus, Store, differing_bits, forget_bits};
+use super::circuit::{Byte, Circuit, REMEMBERED_GATES, Symbolic, Wire, Wires, with_circuit};
+use crate::cpu::{Cpu, Fault, Role};
+use crate::machine::{Machine, Stop, is_unbalanced};
+use crate::script::{Call, Place};
+use crate::value::{Bit, Word};
+
+/// Work is counted in units of about one instruction.
+const MAX_WORK: u64 = 100_000_000;
+const MAX_WORK_APART: u64 = 5_000_000;
+const MAX_PATHS: usize = 4096;
+const MAX_NODES: u32 = 2_000_000_000;
+const MAX_PASSES: usize = 6;
+const MAX_LEADS: usize = 64;
+
+const TOO_LONG: Fault = Fault::Other(&"the proof reached its limit of work");
+const TOO_WIDE: Fault =
+    Fault::Other(&"the paths that part here had not met again when the proof reached its limit of work");
+const UNEVEN: Fault = Fault::Other(
+    &"the paths that part here may take different times, though no two secrets were found that show it",
+);
+const UNSETTLED: Fault = Fault::Other(&"memory keeps changing from one block to the next");
+
+#[derive(Clone)]
+struct Path<C: Cpu> {
+    state: C::State<Symbolic>,
+    overlay: Overlay,
+    /// The conditions under which this path is taken. No two paths' facts hold together.
+    facts: Vec<Wire>,
+}
+
+/// An arm of a fork whose paths have not all met again: where to look for a leak.
+pub struct Lead {
+    pub address: u32,
+    pub call: usize,
+    /// The call's cycles before the instruction.
+    pub cycles: u64,
+    pub facts: Vec<Wire>,
+}
+
+pub struct Explorer<'a, C: Cpu> {
+    cpu: C,
+    limit: u64,
+    store: Store<'a, C>,
+    /// The paths that wait, by cycles and program counter.
+    queue: BTreeMap<(u64, u32), Vec<Path<C>>>,
+    paths: usize,
+    attempt: Attempt,
+    call: usize,
+    work: u64,
+    /// The work and the size of the circuit when there was last a single path.
+    together: (u64, u32),
+    /// The instructions after which there was more than one path.
+    pub forks: BTreeSet<u32>,
+    /// The wires of the script's secret bytes, in order.
+    pub secrets: Vec<Byte>,
+    pub leads: Vec<Lead>,
+    /// The circuit as it was before it forgot the gates behind the first lead, if it came to that.
+    pub circuit_of_leads: Option<Circuit>,
+}
+
+impl<'a, C: Cpu> Explorer<'a, C> {
+    /// `machine` must hold its image and nothing else.
+    pub fn new(machine: &'a Machine<C>, limit: u64) -> Self {
+        with_circuit(|circuit| *circuit = Circuit::new());
+        Explorer {
+            cpu: machine.cpu,
+            limit,
+            store: Store::new(&machine.memory),
+            queue: BTreeMap::new(),
+            paths: 0,
+            attempt: Attempt::default(),
+            call: 0,
+            work: 0,
+            together: (0, 0),
+            forks: BTreeSet::new(),
+            secrets: Vec::new(),
+            leads: Vec::new(),
+            circuit_of_leads: None,
+        }
+    }
+
+    /// Proves that each call takes a fixed time, and gives those times.
+    pub fn explore(&mut self, calls: &[Call], last_repeats: bool) -> Result<Vec<u64>, Stop> {
+        let mut cycles = Vec::new();
+        let mut before = Vec::new();
+        for (number, call) in calls.iter().enumerate() {
+            self.call = number;
+            if last_repeats && number + 1 == calls.len() {
+                cycles.push(self.repeat(call, &before)?);
+            } else {
+                before.clone_from(&self.store.cells);
+                cycles.push(self.run(call)?);
+            }
+        }
+        Ok(cycles)
+    }
+
+    /// Covers any number of calls by induction: makes unknown all that a call may change, and shows that it changes
+    /// nothing else. `earlier` is the memory before the preceding call, which gives the first guess.
+    fn repeat(&mut self, call: &Call, earlier: &[(u32, Byte)]) -> Result<u64, Stop> {
+        let mut loose: Vec<u8> = Vec::new();
+        for (position, &(_, byte)) in self.store.cells.iter().enumerate() {
+            let unknown = (0..8).fold(0, |mask, i| mask | u8::from(byte.0[i].known().is_none()) << i);
+            loose.push(unknown & earlier.get(position).map_or(0xFF, |&(_, old)| differing_bits(old, byte)));
+        }
+        for _ in 0..MAX_PASSES {
+            for ((_, byte), &mask) in self.store.cells.iter_mut().zip(&loose) {
+                *byte = forget_bits(*byte, mask);
+            }
+            let before = self.store.cells.clone();
+            let cycles = self.run(call)?;
+            let mut settled = true;
+            loose.resize(self.store.cells.len(), 0);
+            for (position, &(address, byte)) in self.store.cells.iter().enumerate() {
+                match before.get(position).map(|&(_, old)| old).or_else(|| self.store.initial(address)) {
+                    // It was junk, of which nothing was assumed.
+                    None => loose[position] = 0xFF,
+                    Some(old) if differing_bits(old, byte) & !loose[position] != 0 => {
+                        (loose[position], settled) = (0xFF, false);
+                    }
+                    Some(_) => {}
+                }
+            }
+            if settled {
+                return Ok(cycles);
+            }
+        }
+        Err(Stop { fault: UNSETTLED, address: call.entry })
+    }
+
+    fn put(&mut self, state: &mut C::State<Symbolic>, place: Place, bytes: &[Byte]) {
+        match place {
+            Place::Memory { address, .. } => {
+                (address..).zip(bytes).for_each(|(address, &byte)| self.store.set(address, byte));
+            }
+            Place::Register(index) => {
+                let value = bytes.iter().fold(Wires::of(0), |value, byte| value << 8 | byte.widen());
+                self.cpu.set_register::<Symbolic>(
+                    state,
+                    index,
+                    value & Wires::of(C::REGISTERS[index].mask()),
+                );
+            }
+        }
+    }
+
+    /// The state in which the harness calls a routine, but for the return address.
+    fn prepare(&mut self, call: &Call) -> C::State<Symbolic> {
+        let mut state = self.cpu.reset();
+        for (index, register) in C::REGISTERS.iter().enumerate().filter(|(_, r)| r.role == Role::Data) {
+            self.cpu.set_register::<Symbolic>(
+                &mut state,
+                index,
+                Wires::unknown() & Wires::of(register.mask()),
+            );
+        }
+        for (place, bytes) in &call.public {
+            let bytes: Vec<Byte> = bytes.iter().map(|&byte| Byte::of(byte.into())).collect();
+            self.put(&mut state, *place, &bytes);
+        }
+        for &place in &call.secrets {
+            let bytes: Vec<Byte> = (0..place.length::<C>()).map(|_| Byte::unknown()).collect();
+            self.put(&mut state, place, &bytes);
+            self.secrets.extend(bytes);
+        }
+        C::set_pc::<Symbolic>(&mut state, call.entry);
+        state
+    }
+
+    fn run(&mut self, call: &Call) -> Result<u64, Stop> {
+        let at_entry = |fault| Stop { fault, address: call.entry };
+        let mut path = Path { state: self.prepare(call), overlay: Overlay::new(), facts: Vec::new() };
+        let caller_edge = self.cpu.stack_edge::<Symbolic>(&path.state).known();
+        let link = |cpu: &C, state: &mut _, bus: &mut ProofBus<C>| cpu.link(state, bus).map(|()| 0);
+        self.attempt(&mut path, &[], link).map_err(at_entry)?;
+        path.overlay.extend(self.attempt.writes.drain(..));
+        self.enqueue(0, path);
+        while let Some(((cycles, pc), mut paths)) = self.queue.pop_first() {
+            self.paths -= paths.len();
+            if pc == C::RETURN_ADDRESS {
+                if !self.queue.is_empty() {
+                    return Err(self.at_first_fork(UNEVEN, call.entry));
+                }
+                let edges = paths.iter().map(|path| self.cpu.stack_edge::<Symbolic>(&path.state).known());
+                if edges.filter_map(|edge| caller_edge.zip(edge)).any(|(old, new)| is_unbalanced(old, new)) {
+                    return Err(at_entry(Fault::UnbalancedStack));
+                }
+                // The registers are not kept, so only memory needs merging.
+                let Some(mut last) = paths.pop() else { break };
+                for path in paths {
+                    let selector = merge_facts(&mut last.facts, &path.facts);
+                    self.merge_memory(&mut last.overlay, selector, &path.overlay);
+                }
+                self.gather(&mut last);
+                return Ok(cycles);
+            }
+            let alone = self.queue.is_empty() && paths.len() == 1;
+            for path in paths {
+                if alone { self.run_alone(cycles, path)? } else { self.advance(cycles, path)? }
+            }
+            self.check_spread(pc)?;
+        }
+        Err(at_entry(Fault::Other(&"no path returns")))
+    }
+
+    fn check_spread(&self, address: u32) -> Result<(), Stop> {
+        if self.paths > MAX_PATHS || self.work - self.together.0 > MAX_WORK_APART {
+            return Err(self.at_first_fork(TOO_WIDE, address));
+        }
+        Ok(())
+    }
+
+    fn at_first_fork(&self, fault: Fault, otherwise: u32) -> Stop {
+        Stop { fault, address: self.leads.first().map_or(otherwise, |lead| lead.address) }
+    }
+
+    /// Makes the only path's memory the shared one. As every input takes this path, its facts say nothing.
+    fn gather(&mut self, path: &mut Path<C>) {
+        for (address, byte) in std::mem::take(&mut path.overlay) {
+            self.store.set(address, byte);
+        }
+        path.facts.clear();
+        self.leads.clear();
+        self.circuit_of_leads = None;
+    }
+
+    /// Runs the only path until it returns or forks.
+    fn run_alone(&mut self, mut cycles: u64, mut path: Path<C>) -> Result<(), Stop> {
+        self.gather(&mut path);
+        loop {
+            let address = C::pc::<Symbolic>(&path.state);
+            let nodes = self.check_bounds(cycles, address)?;
+            self.together = (self.work, nodes);
+            if address == C::RETURN_ADDRESS {
+                self.enqueue(cycles, path);
+                return Ok(());
+            }
+            match self.attempt(&mut path, &[], step) {
+                Ok(taken) => cycles += u64::from(taken),
+                Err(Fault::Undecided) => return self.fork(cycles, &path, &[]),
+                Err(fault) => return Err(Stop { fault, address }),
+            }
+            for (address, byte) in self.attempt.writes.drain(..) {
+                self.store.set(address, byte);
+            }
+        }
+    }
+
+    /// Runs one instruction of one path among several.
+    fn advance(&mut self, cycles: u64, path: Path<C>) -> Result<(), Stop> {
+        let nodes = self.check_bounds(cycles, C::pc::<Symbolic>(&path.state))?;
+        if self.circuit_of_leads.is_none() && nodes - self.together.1 > REMEMBERED_GATES / 2 {
+            self.circuit_of_leads = Some(with_circuit(|circuit| circuit.clone()));
+        }
+        self.follow_arm(cycles, path, &[])
+    }
+
+    /// Gives the size of the circuit.
+    fn check_bounds(&mut self, cycles: u64, address: u32) -> Result<u32, Stop> {
+        let nodes = with_circuit(|circuit| {
+            circuit.forget_old_gates();
+            circuit.nodes()
+        });
+        if cycles > self.limit {
+            Err(Stop { fault: Fault::CycleLimit, address })
+        } else if self.work > MAX_WORK || nodes > MAX_NODES {
+            Err(Stop { fault: TOO_LONG, address })
+        } else {
+            Ok(nodes)
+        }
+    }
+
+    /// Tries an instruction with its first decisions given. The path's state changes only if it completes.
+    fn attempt(
+        &mut self,
+        path: &mut Path<C>,
+        decisions: &[(u32, Wire)],
+        instruction: impl FnOnce(&C, &mut C::State<Symbolic>, &mut ProofBus<C>) -> Result<u32, Fault>,
+    ) -> Result<u32, Fault> {
+        self.work += 1;
+        let attempt = &mut self.attempt;
+        attempt.decisions.clear();
+        attempt.decisions.extend(decisions.iter().map(|&(value, _)| value));
+        attempt.writes.clear();
+        (attempt.decisions_used, attempt.code_varies) = (0, false);
+        let (overlay, facts) = (&path.overlay, &path.facts[..]);
+        let mut bus = ProofBus { store: &mut self.store, overlay, facts, attempt, work: &mut self.work };
+        let mut state = path.state;
+        let cycles = instruction(&self.cpu, &mut state, &mut bus)?;
+        path.state = state;
+        Ok(cycles)
+    }
+
+    /// Runs an instruction with the given decisions, each with the fact that it adds, and queues what comes of it.
+    fn follow_arm(&mut self, cycles: u64, mut path: Path<C>, decisions: &[(u32, Wire)]) -> Result<(), Stop> {
+        let address = C::pc::<Symbolic>(&path.state);
+        // The new facts are added only afterwards, so that the instruction meets the same decisions as before.
+        match self.attempt(&mut path, decisions, step) {
+            Ok(taken) => {
+                path.overlay.extend(self.attempt.writes.drain(..));
+                path.facts.extend(decisions.iter().map(|&(_, fact)| fact).filter(|&fact| fact != Wire::ONE));
+                self.enqueue(cycles + u64::from(taken), path);
+                Ok(())
+            }
+            Err(Fault::Undecided) => self.fork(cycles, &path, decisions),
+            Err(fault) => Err(Stop { fault, address }),
+        }
+    }
+
+    /// Follows each arm of the attempt that has just come to a halt. With no arm, no input takes this path.
+    fn fork(&mut self, cycles: u64, path: &Path<C>, given: &[(u32, Wire)]) -> Result<(), Stop> {
+        let address = C::pc::<Symbolic>(&path.state);
+        let settled = self.attempt.decisions[given.len()..].iter().map(|&value| (value, Wire::ONE));
+        let made: Vec<_> = given.iter().copied().chain(settled).collect();
+        let (paths, code_varies) = (self.paths, self.attempt.code_varies);
+        for arm in std::mem::take(&mut self.attempt.arms) {
+            let decisions = [&made[..], &[arm]].concat();
+            if self.leads.len() < MAX_LEADS {
+                let facts =
+                    path.facts.iter().copied().chain(decisions.iter().map(|&(_, fact)| fact)).collect();
+                self.leads.push(Lead { address, call: self.call, cycles, facts });
+            }
+            self.work += 4 + path.overlay.len() as u64 / 8;
+            self.check_spread(address)?;
+            self.follow_arm(cycles, path.clone(), &decisions)?;
+        }
+        // Arms that meet at once are one flow.
+        if code_varies || self.paths > paths + 1 {
+            self.forks.insert(address);
+        }
+        Ok(())
+    }
+
+    fn enqueue(&mut self, cycles: u64, path: Path<C>) {
+        let key = (cycles, C::pc::<Symbolic>(&path.state));
+        let mut waiting = self.queue.remove(&key).unwrap_or_default();
+        if !waiting.iter_mut().any(|other| self.merge(other, &path)) {
+            waiting.push(path);
+            self.paths += 1;
+        }
+        self.queue.insert(key, waiting);
+    }
+
+    /// Makes `into` stand for `other` too, unless they differ in more than data.
+    fn merge(&mut self, into: &mut Path<C>, other: &Path<C>) -> bool {
+        self.work += 4;
+        if self.cpu.stack_edge::<Symbolic>(&into.state) != self.cpu.stack_edge::<Symbolic>(&other.state) {
+            return false;
+        }
+        let mut facts = into.facts.clone();
+        let selector = merge_facts(&mut facts, &other.facts);
+        let (mut ours, mut theirs) = (into.state, other.state);
+        for (index, register) in C::REGISTERS.iter().enumerate() {
+            if matches!(register.role, Role::Data | Role::Tally) {
+                let [a, b] =
+                    [&into.state, &other.state].map(|state| self.cpu.register::<Symbolic>(state, index));
+                let value = Wires::select(selector, a, b);
+                self.cpu.set_register::<Symbolic>(&mut ours, index, value);
+                self.cpu.set_register::<Symbolic>(&mut theirs, index, value);
+            }
+        }
+        if ours != theirs {
+            return false;
+        }
+        (into.state, into.facts) = (ours, facts);
+        self.merge_memory(&mut into.overlay, selector, &other.overlay);
+        true
+    }
+
+    fn merge_memory(&mut self, into: &mut Overlay, selector: Wire, other: &Overlay) {
+        self.work += (into.len() + other.len()) as u64 / 4;
+        let addresses: BTreeSet<u32> = into.keys().chain(other.keys()).copied().collect();
+        for address in addresses {
+            let [ours, theirs] = [&*into, other].map(|overlay| {
+                overlay
+                    .get(&address)
+                    .copied()
+                    .or_else(|| self.store.get(address))
+                    .unwrap_or_else(Byte::unknown)
+            });
+            if ours != theirs {
+                into.insert(address, Byte::select(selector, ours, theirs));
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn step<C: Cpu>(cpu: &C, state: &mut C::State<Symbolic>, bus: &mut ProofBus<C>) -> Result<u32, Fault> {
+    cpu.step(state, bus)
+}
+
+/// Weakens `facts` to what holds on either path. Gives a wire that, on those two paths, is set only on the first.
+fn merge_facts(facts: &mut Vec<Wire>, other: &[Wire]) -> Wire {
+    let shared = facts.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let [ours, theirs] =
+        [&facts[shared..], &other[shared..]].map(|own| own.iter().fold(Wire::ONE, |all, &fact| all & fact));
+    facts.truncate(shared);
+    facts.extend(Some(ours | theirs).filter(|&either| either != Wire::ONE));
+    ours
+}
