@@ -6,8 +6,11 @@ from ciphermeter.errors import InputError, unknown
 from ciphermeter.targets.base import Target
 
 TARGETS = {
+    "hc05": "ciphermeter.targets.firmware:HC05",
     "asic": "ciphermeter.targets.asic:ASIC",
     "host": "ciphermeter.targets.host:HOST",
+    "z80": "ciphermeter.targets.firmware:Z80",
+    "z80-cop": "ciphermeter.targets.firmware:Z80_COP",
 }
 
 

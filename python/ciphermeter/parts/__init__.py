@@ -1,0 +1,165 @@
+"""Chips as data: the TOML files beside this one, or a user's own. docs/firmware.md describes the keys."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from ciphermeter.catalog.table import Table
+from ciphermeter.errors import InputError, unknown
+
+DEFAULT = "default"
+_FOLDER = Path(__file__).resolve().parent
+_KEYS = ("title", "cpu", "map", "note", "ram", "rom", "stack", "settings")
+_FACTS = ("clock_hz", "eeprom_bytes", "price_usd_1999")
+_ADDRESSES = range(1 << 32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A memory map. Firmware is built for the first range of `ram` and the first of `rom`."""
+
+    name: str
+    title: str
+    cpus: tuple[str, ...]
+    ram: tuple[range, ...]
+    rom: tuple[range, ...]
+    stack: range
+    settings: Mapping[str, int] = field(default_factory=dict)
+    """What the CPU needs to know of this chip."""
+    map: Literal["sourced", "unsourced", "assumed"] = "assumed"
+    """Whether the addresses come from a document, from recollection, or from us."""
+    note: str = ""
+    clock_hz: int | None = None
+    eeprom_bytes: int | None = None
+    price_usd_1999: float | None = None
+
+    @property
+    def ram_bytes(self) -> int:
+        return sum(map(len, self.ram))
+
+    @property
+    def rom_bytes(self) -> int:
+        return sum(map(len, self.rom))
+
+    def with_rom_at(self, rom: tuple[range, ...]) -> "Part":
+        """Give the part with this ROM, which takes the place of any RAM at the same addresses."""
+        return replace(self, rom=rom, ram=without(self.ram, rom))
+
+    def moved(self, ram_start: int | None = None, rom_start: int | None = None) -> "Part":
+        """Give a part whose first RAM and first ROM start at these addresses and reach as far as they can."""
+        ram = self.ram[0].start if ram_start is None else ram_start
+        rom = self.rom[0].start if rom_start is None else rom_start
+        top = max(area.stop for area in (*self.ram, *self.rom))
+        if (
+            not (0 <= ram < top and 0 <= rom < top)
+            or ram == rom
+            or rom in (self.stack[-1], self.stack.stop - 2)
+        ):
+            raise InputError(f"RAM at ${ram:04X} and ROM at ${rom:04X} do not suit {self.title}")
+        home = next(
+            (area for area in self.ram if ram in area), self.ram[0] if ram < self.ram[0].stop else None
+        )
+        first_ram = range(ram, min(home.stop if home else top, rom if rom > ram else top))
+        # The stack stays where it is, so the ROM ends below it, and below the RAM.
+        stack_start = max(self.stack.start, self.stack.stop - 256, rom + 1 if rom < self.stack.stop else 0)
+        first_rom = range(rom, min(start for start in (ram, stack_start, top) if start > rom))
+        others = without(self.ram, (first_ram, first_rom, range(min(ram, self.ram[0].stop))))
+        stack = without((range(stack_start, self.stack.stop),), (first_ram, *others))
+        name = f"{self.name} with RAM at ${ram:04X} and ROM at ${rom:04X}"
+        return replace(self, name=name, title=name, ram=(first_ram, *others, *stack), rom=(first_rom,))
+
+
+def without(areas: tuple[range, ...], holes: tuple[range, ...]) -> tuple[range, ...]:
+    """Give what is left of `areas` outside `holes`, in the same order."""
+    for hole in filter(None, holes):
+        sides = (
+            (range(a.start, min(a.stop, hole.start)), range(max(a.start, hole.stop), a.stop)) for a in areas
+        )
+        areas = tuple(side for pair in sides for side in pair if side)
+    return areas
+
+
+def built_in(cpu: str | None = None) -> list[Part]:
+    """List the real chips, of one CPU or of all."""
+    return [part for part in _all() if part.name != DEFAULT and (cpu is None or cpu in part.cpus)]
+
+
+def find(name: str | Path, cpu: str) -> Part:
+    """Give a built-in part by its name, in either case, or read a user's from a `.toml` file."""
+    if is_file_name(name):
+        part = read(Path(name))
+    else:
+        named = [part for part in _all() if part.name == str(name).lower()]
+        if not named:
+            raise InputError(unknown("part", str(name), [part.name for part in _all() if cpu in part.cpus]))
+        part = next((part for part in named if cpu in part.cpus), named[0])
+    if cpu not in part.cpus:
+        raise InputError(f"the part {name} is for {' and '.join(part.cpus)}, not for {cpu}")
+    return part
+
+
+def is_file_name(name: str | Path) -> bool:
+    return isinstance(name, Path) or name.lower().endswith(".toml") or "/" in name
+
+
+def read(path: Path) -> Part:
+    table = Table.read(path)
+    table.allow(_KEYS + _FACTS)
+    ram, rom = _areas(table, "ram"), _areas(table, "rom")
+    areas = sorted(ram + rom, key=lambda area: area.start)
+    for lower, upper in pairwise(areas):
+        if upper.start < lower.stop:
+            raise table.error("ram" if upper in ram else "rom", f"two ranges hold ${upper.start:04X}")
+    stack = _area(table, "stack", table.values["stack"]) if "stack" in table else ram[0]
+    if not any(stack[-1] in area for area in ram):
+        raise table.error("stack", "the top of the stack is not in RAM")
+    price = table.values.get("price_usd_1999")
+    if price is not None and type(price) not in (int, float):
+        raise table.error("price_usd_1999", f"'price_usd_1999' must be a number, not {price!r}")
+    settings = table.table("settings")
+    for key in settings.values:
+        if settings.get(key, int) not in _ADDRESSES:
+            raise settings.error(key, f"'{key}' must be from 0 to {_ADDRESSES[-1]:#x}")
+    clock_hz = table.optional("clock_hz", int)
+    if clock_hz is not None and clock_hz <= 0:
+        raise table.error("clock_hz", "'clock_hz' must be above 0")
+    return Part(
+        name=path.name,
+        title=table.get("title", str, path.stem),
+        cpus=table.several("cpu", str),
+        ram=ram,
+        rom=rom,
+        stack=stack,
+        settings=settings.values,
+        map=table.choice("map", ("sourced", "unsourced", "assumed"), "assumed"),
+        note=table.get("note", str, ""),
+        clock_hz=clock_hz,
+        eeprom_bytes=table.optional("eeprom_bytes", int),
+        price_usd_1999=price,
+    )
+
+
+@cache
+def _all() -> tuple[Part, ...]:
+    """Read the built-in parts. `CPU-default.toml` is that CPU's default; files may share a name before `-`."""
+    paths = sorted(_FOLDER.glob("*.toml"))
+    names = (DEFAULT if path.stem.endswith(f"-{DEFAULT}") else path.stem.partition("-")[0] for path in paths)
+    return tuple(replace(read(path), name=name) for path, name in zip(paths, names, strict=True))
+
+
+def _areas(table: Table, key: str) -> tuple[range, ...]:
+    if key not in table:
+        raise table.error(None, f"'{key}' is missing")
+    value = table.values[key]
+    nested = isinstance(value, list) and value and isinstance(value[0], list)
+    return tuple(_area(table, key, pair) for pair in (value if nested else [value]))
+
+
+def _area(table: Table, key: str, pair: object) -> range:
+    match pair:
+        case [int(first), int(last)] if 0 <= first <= last < _ADDRESSES.stop:
+            return range(first, last + 1)
+    raise table.error(key, f"'{key}' needs a first and a last address, as in [0x50, 0xFF], not {pair!r}")

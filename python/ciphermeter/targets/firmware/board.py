@@ -1,0 +1,71 @@
+"""An image in a part: the Rust simulator, with its faults put in terms of the source."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ciphermeter._core import cpu as core
+from ciphermeter.errors import Failure, InputError
+from ciphermeter.parts import Part
+from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.image import Image
+
+MAX_CYCLES = 1_000_000_000
+"""A routine that has not returned by then is taken to loop for ever."""
+
+Location = tuple[int, int] | str
+"""An address and a length, or a register's name. A register's bytes are big-endian."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call by the harness. Memory stays as the call before left it; registers hold fresh junk."""
+
+    entry: int
+    public: Sequence[tuple[Location, bytes]] = ()
+    secrets: Sequence[Location] = ()
+    """Filled in order from the secret bytes of a run."""
+    outputs: Sequence[Location] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that differs from one run of a script to the next."""
+
+    secrets: bytes
+    junk_seed: int
+
+
+class Board:
+    def __init__(self, cpu: Cpu, part: Part, image: Image, settings: Mapping[str, int]) -> None:
+        self.image = image
+        regions = [(area.start, area[-1], area in part.ram) for area in (*part.ram, *part.rom)]
+        stack = (part.stack.start, part.stack[-1])
+        try:
+            self.simulator = core.Simulator(
+                cpu.name, regions, stack, {**part.settings, **settings}, image.segments
+            )
+        except (ValueError, OverflowError) as error:
+            raise InputError(f"{part.title}: {error}") from None
+
+    def script(self, calls: Sequence[Call]) -> core.Script:
+        try:
+            return self.simulator.script(calls)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+    def perform(self, script: core.Script, run: Run, limit: int = MAX_CYCLES) -> list[core.Outcome]:
+        with self.explaining_faults():
+            return self.simulator.perform(script, run.secrets, run.junk_seed, limit)
+
+    def profile(self, script: core.Script, run: Run) -> core.Profile:
+        with self.explaining_faults():
+            return self.simulator.profile(script, run.secrets, run.junk_seed, MAX_CYCLES)
+
+    @contextmanager
+    def explaining_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except core.Stopped as stop:
+            cause, address = stop.args
+            raise Failure(f"{self.image.place(address)}: {cause}") from None

@@ -1,0 +1,148 @@
+"""Code as bytes at addresses, with whatever is known of its source, however it was obtained."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from ciphermeter.assembler import Call, Program
+from ciphermeter.errors import InputError, unknown
+
+
+class Line(Protocol):
+    """The bytes that came from one line of source. The assembler's `Line` documents the fields."""
+
+    @property
+    def address(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def file(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def calls(self) -> Sequence[Call]: ...
+
+
+class Variable(NamedTuple):
+    name: str
+    address: int
+    size: int
+
+    @property
+    def addresses(self) -> range:
+        return range(self.address, self.address + self.size)
+
+
+@dataclass(frozen=True)
+class MacroCall:
+    macro: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Place:
+    """An instruction, as a reader would look for it."""
+
+    address: int
+    symbol: str | None = None
+    """The nearest label before it, with the distance."""
+    file: str | None = None
+    line: int | None = None
+    text: str = ""
+    macros: tuple[MacroCall, ...] = ()
+    """The macro calls that led here, innermost first."""
+
+    def __str__(self) -> str:
+        if self.file is None:
+            return f"${self.address:04X}" + (f" ({self.symbol})" if self.symbol else "")
+        chain = "".join(f", in {call.macro} called at {call.file}:{call.line}" for call in self.macros)
+        return f"{self.file}:{self.line}" + (f" ({self.text})" if self.text else "") + chain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Image:
+    segments: Sequence[tuple[int, bytes]]
+    """In rising order of address."""
+    symbols: Mapping[str, int] = field(default_factory=dict)
+    labels: Mapping[str, int] = field(default_factory=dict)
+    """The symbols that name a place."""
+    variables: Sequence[Variable] = ()
+    lines: Sequence[Line] = ()
+    """In rising order of address."""
+    program: Program | None = None
+    """What our assembler gave, if that is where the image comes from."""
+
+    @classmethod
+    def of(cls, program: Program) -> "Image":
+        return cls(
+            segments=program.segments,
+            symbols=program.symbols,
+            labels=program.labels,
+            variables=[Variable(*reserved) for reserved in program.reserved],
+            lines=program.lines,
+            program=program,
+        )
+
+    @property
+    def areas(self) -> tuple[range, ...]:
+        return tuple(range(address, address + len(content)) for address, content in self.segments)
+
+    def find(self, name: str) -> int | None:
+        """Look a symbol up, forgiving the letter case and a C compiler's leading underscore."""
+        if name in self.symbols:
+            return self.symbols[name]
+        spellings = (name.lower(), f"_{name.lower()}")
+        values = {value for symbol, value in self.symbols.items() if symbol.lower() in spellings}
+        return values.pop() if len(values) == 1 else None
+
+    def value_of(self, name: str) -> int:
+        value = self.find(name)
+        if value is None:
+            if not self.symbols:
+                raise InputError(f"the image has no symbols, so '{name}' must be given as an address")
+            raise InputError(unknown("symbol", name, list(self.symbols)[:500]))
+        return value
+
+    def line_at(self, address: int) -> Line | None:
+        index = bisect_right(self._line_starts, address) - 1
+        return (
+            self.lines[index]
+            if index >= 0 and address < self._line_starts[index] + self.lines[index].size
+            else None
+        )
+
+    def name_at(self, address: int) -> str:
+        return self.names.get(address, f"${address:04X}")
+
+    def place(self, address: int) -> Place:
+        within = next((area for area in self.areas if address in area), range(0))
+        label = max((start for start in self.names if within.start <= start <= address), default=None)
+        symbol = None
+        if within and label is not None:
+            symbol = self.names[label] + (f"+{address - label}" if address > label else "")
+        line = self.line_at(address)
+        if line is None:
+            return Place(address, symbol)
+        macros = tuple(MacroCall(call.macro, call.file, call.line) for call in reversed(line.calls))
+        return Place(
+            address, symbol, line.file, line.line, " ".join(line.text.partition(";")[0].split()), macros
+        )
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """One label for each address that has any: the last, which stands nearest the code, unless it is local."""
+        return {
+            address: name
+            for name, address in sorted(self.labels.items(), key=lambda item: "." not in item[0])
+        }
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [line.address for line in self.lines]

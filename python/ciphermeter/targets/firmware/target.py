@@ -1,0 +1,138 @@
+"""A simulated CPU behind the interface of all targets."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ciphermeter import parts
+from ciphermeter.catalog import model
+from ciphermeter.errors import Error, Failure, Unavailable
+from ciphermeter.files import read_bytes
+from ciphermeter.parts import Part
+from ciphermeter.targets.base import Figures, Job, Option, Target
+from ciphermeter.targets.firmware.build import Firmware, build
+from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.harness import Harness
+from ciphermeter.targets.verify import random_requests, verify
+
+RANDOM_CASES = 64
+
+
+class DoesNotFit(Unavailable):
+    """Firmware that works, but not in so small a part."""
+
+    def __init__(self, title: str, ram_short: int, rom_short: int) -> None:
+        self.title, self.ram_short, self.rom_short = title, ram_short, rom_short
+        shortages = ((ram_short, "RAM"), (rom_short, "ROM"))
+        needs = [f"{size:,} more byte{'s' * (size > 1)} of {kind}" for size, kind in shortages if size]
+        super().__init__(f"does not fit {title}: it needs {' and '.join(needs)}")
+
+    def __reduce__(self) -> tuple[type["DoesNotFit"], tuple[str, int, int]]:
+        return DoesNotFit, (self.title, self.ram_short, self.rom_short)
+
+
+class FirmwareTarget(Target):
+    """To obtain firmware in another way, such as from a compiler, override `accepts` and `build`."""
+
+    def __init__(self, cpu: Cpu) -> None:
+        self.cpu = cpu
+        self.name = cpu.name
+
+    def accepts(self, implementation: model.Implementation) -> bool:
+        if isinstance(implementation, model.AssemblyImplementation) and not self.cpu.assembler:
+            return False
+        return isinstance(implementation, model.Firmware) and implementation.cpu in self.cpu.runs
+
+    def options(self, implementation: model.Implementation) -> Mapping[str, Option]:
+        part = Option(parts.DEFAULT, "The chip: a built-in part, or a .toml file that describes one.")
+        return {"part": part, **self.cpu.options}
+
+    def prepare(self, job: Job) -> Job:
+        name = str(job.options["part"])
+        part = parts.find(name, self.name)
+        attachments = {"part": read_bytes(Path(name))} if parts.is_file_name(name) else {}
+        return replace(
+            job, options={**job.options, "part": part.name}, attachments={**job.attachments, **attachments}
+        )
+
+    def part(self, job: Job) -> Part:
+        name = str(job.options["part"])
+        if "part" not in job.attachments:
+            return parts.find(name, self.name)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, name)
+            path.write_bytes(job.attachments["part"])
+            return parts.read(path)
+
+    def build(self, job: Job, part: Part) -> Firmware:
+        return build(job, self.cpu, part)
+
+    @contextmanager
+    def open(self, job: Job) -> Iterator[Harness]:
+        part = self.part(job)
+        with self._explaining_misfit(job, part):
+            harness = self._harness(job, part)
+            harness.run(job.operation, random_requests(job, 0))
+        yield harness
+
+    def verified(self, job: Job, part: Part | None = None) -> Harness:
+        """Build the job for `part`, or else for its own, and check its answers there. May raise `DoesNotFit`."""
+        part = part or self.part(job)
+        with self._explaining_misfit(job, part):
+            harness = self._harness(job, part)
+            verify(job, harness, RANDOM_CASES)
+        return harness
+
+    def measure(self, job: Job) -> Figures:
+        return self.measure_on(job, self.part(job))[1]
+
+    def measure_on(self, job: Job, part: Part) -> tuple[Firmware, Figures]:
+        """Build, verify, prove and measure the job at the addresses of `part`."""
+        harness = self.verified(job, part)
+        keeps_key = harness.keeps_key(random_requests(job, RANDOM_CASES))
+        schedule, block = harness.worst("schedule"), harness.worst("block")
+        return harness.firmware, {
+            "cycles_schedule": schedule.cycles if schedule else 0,
+            "cycles_block": block.cycles if block else 0,
+            "ram_bytes": len(harness.ram_addresses),
+            "rom_bytes": harness.firmware.rom_bytes,
+            "keeps_key": keeps_key,
+            **self.cpu.figures(part, harness.ram_addresses, harness.tallies),
+        }
+
+    def _harness(self, job: Job, part: Part) -> Harness:
+        firmware = self.build(job, part)
+        ram_short, rom_short = firmware.outside_ram(self.cpu.return_bytes), firmware.outside_rom()
+        if ram_short or rom_short:
+            raise DoesNotFit(part.title, ram_short, rom_short)
+        return Harness(firmware, self.cpu.settings({name: job.options[name] for name in self.cpu.options}))
+
+    @contextmanager
+    def _explaining_misfit(self, job: Job, part: Part) -> Iterator[None]:
+        """Put a failure down to the part's size if the job works in the default part, and needs more than this has."""
+        try:
+            yield
+        except (Failure, DoesNotFit) as error:
+            if part.name == parts.DEFAULT:
+                raise
+            roomy = self.verified(job, parts.find(parts.DEFAULT, self.name))
+            ram_short, rom_short = self._shortage(job, part, roomy)
+            if ram_short or rom_short:
+                raise DoesNotFit(part.title, ram_short, rom_short) from error
+            raise
+
+    def _shortage(self, job: Job, part: Part, roomy: Harness) -> tuple[int, int]:
+        """Give the bytes of RAM and of ROM that `part` lacks."""
+        ram_short = max(0, len(roomy.ram_addresses) + self.cpu.return_bytes - part.ram_bytes)
+        try:
+            firmware = self.build(job, part)
+        except Error:
+            # The source's own assertions may refuse the part, so the roomy build must stand in.
+            first = roomy.firmware.part.ram[0]
+            in_first = sum(address in first for address in roomy.ram)
+            return max(ram_short, in_first - len(part.ram[0])), max(
+                0, roomy.firmware.rom_bytes - len(part.rom[0])
+            )
+        return max(ram_short, firmware.outside_ram(roomy.stack_bytes)), firmware.outside_rom()
