@@ -3,7 +3,7 @@
 use crate::dialect::Dialect::{self, *};
 use crate::directive::Directive;
 use crate::lexer::Lexer;
-use crate::source::{Syntax, file_name, find_file, is_library};
+use crate::source::{Syntax, file_name, find_file};
 use crate::token::{Kind, Token};
 use crate::{Cpu, File, lower_case};
 
@@ -20,7 +20,7 @@ pub fn detect(files: &[File], entries: &[u32], cpu: &'static Cpu) -> Option<Dial
         if std::mem::replace(&mut visited[file as usize], true) {
             continue;
         }
-        if is_library(&files[file as usize]) {
+        if files[file as usize].is_library {
             note(Some(Native));
             continue;
         }

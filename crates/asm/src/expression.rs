@@ -289,7 +289,9 @@ impl<'t, 'a> Parser<'t, 'a> {
             "!" => self.unary(Unary::IsZero),
             "<" => self.unary(Unary::Low),
             ">" => self.unary(Unary::High),
-            "\"" | "'" => Err(Error::new(token.span, "this quote is not closed")),
+            quote if quote.starts_with(['"', '\'']) => {
+                Err(Error::new(token.span, "this quote is not closed"))
+            }
             other => Err(Error::new(token.span, format!("expected a value, not '{}'", other.escape_debug()))),
         }
     }

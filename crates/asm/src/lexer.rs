@@ -17,6 +17,8 @@ pub struct Lexer<'a> {
     in_numbered_macro: bool,
     /// Whether a line so far was a comment that starts with `*`.
     pub saw_star_comment: bool,
+    /// Where the last `*/` is, so that a `/*` with none after it is seen at once to be no comment.
+    last_comment_end: usize,
     line: Vec<Token<'a>>,
     /// The index in `line` of the current statement's first token.
     statement: usize,
@@ -33,6 +35,7 @@ impl<'a> Lexer<'a> {
             cpu,
             in_numbered_macro: false,
             saw_star_comment: false,
+            last_comment_end: text.rfind("*/").unwrap_or(0),
             line: Vec::new(),
             statement: 0,
             open_questions: 0,
@@ -83,7 +86,7 @@ impl<'a> Lexer<'a> {
             match character {
                 '\n' | ';' => break,
                 '/' if slashes && self.rest().starts_with("//") => break,
-                '/' if slashes && self.rest().starts_with("/*") && self.rest()[2..].contains("*/") => {
+                '/' if slashes && self.rest().starts_with("/*") && self.last_comment_end >= self.at + 2 => {
                     self.at += 2;
                     self.skip_past("*/");
                     gap = 2;
@@ -224,7 +227,8 @@ impl<'a> Lexer<'a> {
         if quote == '\'' && !self.cpu.zilog_syntax && ends_here && closed.is_none_or(stray) {
             return Some((Kind::Text, 1 + first.len_utf8()));
         }
-        Some((Kind::Text, closed?))
+        let unclosed = (quote == '"').then(|| (Kind::Mark, self.rest_of_line().len()));
+        closed.map(|length| (Kind::Text, length)).or(unclosed)
     }
 
     /// The length of the quoted text that starts here, if it is closed on this line.

@@ -54,6 +54,8 @@ pub struct File {
     pub text: String,
     /// For `incbin`.
     pub stored: Vec<u8>,
+    /// The shared macros are in our own dialect, whatever includes them.
+    pub is_library: bool,
 }
 
 pub struct Request<'r> {

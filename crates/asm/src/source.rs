@@ -136,11 +136,6 @@ impl Syntax {
     }
 }
 
-/// The shared macros, which are in our own dialect whatever includes them.
-pub fn is_library(file: &File) -> bool {
-    file.name.starts_with(LIBRARY)
-}
-
 /// The file name that follows `include`, with or without quotes.
 pub fn file_name(tokens: &[Token]) -> String {
     match tokens {

@@ -139,6 +139,7 @@ impl Program {
 }
 
 #[pyfunction]
+#[pyo3(signature = (entries, files, cpu, defines, dialect, library = Vec::new()))]
 fn assemble(
     python: Python<'_>,
     entries: Vec<String>,
@@ -146,11 +147,17 @@ fn assemble(
     cpu: &str,
     defines: BTreeMap<String, i64>,
     dialect: Option<&str>,
+    library: Vec<String>,
 ) -> PyResult<Program> {
     let unknown = |name: &str| PyValueError::new_err(format!("unknown name '{name}'"));
     let by_name =
         |name| Dialect::ALL.into_iter().find(|known| known.name() == name).ok_or_else(|| unknown(name));
-    let files = files.into_iter().map(|(name, (text, stored))| File { name, text, stored: stored.to_vec() });
+    let files = files.into_iter().map(|(name, (text, stored))| File {
+        is_library: library.contains(&name),
+        name,
+        text,
+        stored: stored.to_vec(),
+    });
     let request = Request {
         entries: &entries,
         files: &files.collect::<Vec<_>>(),

@@ -63,7 +63,7 @@ impl<'a> Pass<'a> {
         }
         // It goes on if known values follow, up to the end of the operand or a wide gap.
         let mut depth = 0;
-        let length = rest[1..].iter().take(64).enumerate().position(|(index, token)| {
+        let length = rest[1..].iter().enumerate().position(|(index, token)| {
             depth += token.nesting();
             depth == 0 && (token.is_mark(",") || index > 0 && token.gap > 1)
         });

@@ -90,6 +90,9 @@ impl<'a> Pass<'a> {
         }
         let mut bytes = Vec::new();
         for operand in split(tokens, near) {
+            if self.syntax.dialect == Dialect::Sdas {
+                self.statement_address = self.layout.address + bytes.len() as i64;
+            }
             match operand.tokens {
                 [text] if text.kind == Kind::Text && width == 1 => {
                     bytes.extend(literal::text(text, self.syntax.dialect)?);

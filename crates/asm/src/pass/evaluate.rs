@@ -6,7 +6,7 @@ use crate::dialect::{Dialect, Evidence, Style};
 use crate::expression::{Binary, Name, Node, Parser, Unary};
 use crate::limits;
 use crate::message::Severity;
-use crate::symbols::{Role, Value};
+use crate::symbols::{Role, Value, is_local};
 use crate::token::{Kind, Operand, Span, Token};
 
 impl Context for Pass<'_> {
@@ -138,6 +138,8 @@ impl<'a> Pass<'a> {
 
     fn evaluate_named(&mut self, name: Name, node: &Node, arguments: &[Option<i64>]) -> Result<Option<i64>> {
         let misuse = |what: &str| Err(Error::new(name.span, format!("'{}' {what}", name.text)));
+        // A local name is looked for in every scope around it.
+        self.spend(if is_local(name.text) { self.depth / 4 } else { 0 })?;
         match (node, self.look_up(name)) {
             (_, None | Some(Value::Number(None))) => {
                 self.report_unknown(name);

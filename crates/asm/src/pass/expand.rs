@@ -96,8 +96,12 @@ impl<'a> Pass<'a> {
 
     pub(super) fn expand(&mut self, statement: &Statement<'a>) -> Result<Vec<Token<'a>>> {
         let bound = self.bindings.len() - self.frame;
-        self.spend(statement.tokens.len() * (1 + bound / 16))?;
-        let tokens = if bound == 0 { statement.tokens.to_vec() } else { self.substitute(statement)? };
+        self.spend(statement.tokens.len() * (bound / 16))?;
+        let mut tokens = Vec::with_capacity(statement.tokens.len() + 4);
+        match bound {
+            0 => self.append(&mut tokens, statement.tokens, statement.tokens[0].gap)?,
+            _ => self.substitute(statement, &mut tokens)?,
+        }
         if self.definitions.is_empty() || self.syntax.keeps_names(&tokens) {
             return Ok(tokens);
         }
@@ -111,7 +115,7 @@ impl<'a> Pass<'a> {
     }
 
     fn append(&mut self, out: &mut Vec<Token<'a>>, tokens: &[Token<'a>], gap: u8) -> Result<()> {
-        self.spend(tokens.len())?;
+        self.spend(tokens.iter().map(|token| 1 + token.text.len() / 16).sum())?;
         if out.len() + tokens.len() > limits::TOKENS_A_STATEMENT {
             return Err(self.exceeded("a statement expands too far", limits::TOKENS_A_STATEMENT, "tokens"));
         }
@@ -122,14 +126,13 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    fn substitute(&mut self, statement: &Statement<'a>) -> Result<Vec<Token<'a>>> {
+    fn substitute(&mut self, statement: &Statement<'a>, out: &mut Vec<Token<'a>>) -> Result<()> {
         let tokens = statement.tokens;
-        let mut out = Vec::with_capacity(tokens.len() + 4);
         // The gap before a joining mark or an empty argument passes to what follows.
         let (mut joining, mut gap) = (false, 0);
         for (index, token) in tokens.iter().enumerate() {
             gap = token.gap.max(gap);
-            if token.is_mark("\\") || token.is_mark("&") && self.ampersand_joins(tokens, index, &out)? {
+            if token.is_mark("\\") || token.is_mark("&") && self.ampersand_joins(tokens, index, out)? {
                 joining = true;
                 continue;
             }
@@ -151,12 +154,12 @@ impl<'a> Pass<'a> {
                 && out.last().is_some_and(touches)
                 && is_word(&replacement[0]);
             match out.pop_if(|_| joining && gap == 0) {
-                Some(left) => self.join(left, replacement, &mut out)?,
-                None => self.append(&mut out, replacement, gap)?,
+                Some(left) => self.join(left, replacement, out)?,
+                None => self.append(out, replacement, gap)?,
             }
             (joining, gap) = (false, 0);
         }
-        Ok(out)
+        Ok(())
     }
 
     /// `&` is also the AND of `n&7`. It joins only where it could not be that.

@@ -20,7 +20,7 @@ use crate::expression::Name;
 use crate::layout::Layout;
 use crate::message::{Message, Severity};
 use crate::program::{CallSite, Content, Origin};
-use crate::source::{Head, Statement, Syntax, is_library};
+use crate::source::{Head, Statement, Syntax};
 use crate::symbols::{Symbols, Table};
 use crate::token::{Kind, Operand, Span, Token};
 use crate::{Request, limits, lower_case};
@@ -153,7 +153,7 @@ impl<'a> Pass<'a> {
     }
 
     fn enter_file(&mut self, file: u32) {
-        self.in_library = is_library(&self.assembly.request.files[file as usize]);
+        self.in_library = self.assembly.request.files[file as usize].is_library;
         self.syntax.dialect = if self.in_library { Dialect::Native } else { self.assembly.dialect };
     }
 
@@ -199,6 +199,7 @@ impl<'a> Pass<'a> {
         let mut length = 0;
         while let Some(part) = whole[length].block_length {
             length += part;
+            self.steps += 1;
         }
         let block = &whole[..=length];
         *statements = &whole[length + 1..];
@@ -344,7 +345,7 @@ impl<'a> Pass<'a> {
         if self.statements > limits::STATEMENTS_A_PASS {
             return Err(self.exceeded("the source expands too far", limits::STATEMENTS_A_PASS, "statements"));
         }
-        Ok(())
+        self.spend(count * limits::STEPS_A_STATEMENT)
     }
 
     #[cold]
