@@ -11,7 +11,6 @@
 // The key material that belongs to no one round, such as whitening keys.
 `ifndef OUTER_BITS
 `define OUTER_BITS 1
-`define NO_OUTER_KEY
 `endif
 
 // 1 hands keys and blocks to the cipher with byte 0 as the least significant.

@@ -27,22 +27,26 @@ module pipelined_core #(
     decrypt <= {decrypt[STAGES-1:0], decrypt_i};
   end
 
-  // stage[s].state is a block that has been through s stages.
-  wire [`BLOCK_BITS-1:0] next_state[0:STAGES];
+  wire [`BLOCK_BITS-1:0] first;
 
   cipher_edge #(KEY_BITS, `BOTH, 0) way_in (
       .decrypt_i(decrypt_i), .subkey_i({`SUBKEY_BITS{1'b0}}), .outer_i(outer),
-      .state_i(block), .state_o(next_state[0]));
+      .state_i(block), .state_o(first));
 
   genvar s;
   for (s = 0; s <= STAGES; s = s + 1) begin : stage
     localparam FIRST = s < STAGES ? s * ROUNDS_PER_STAGE : `SUBKEYS - 1;
     localparam COUNT = s == STAGES ? 1 : s == STAGES - 1 ? `ROUNDS - FIRST : ROUNDS_PER_STAGE;
 
-    reg  [`BLOCK_BITS-1:0] state;
+    reg  [`BLOCK_BITS-1:0] state;  // a block that has been through s stages
+    wire [`BLOCK_BITS-1:0] result;
     wire [COUNT*`SUBKEY_BITS-1:0] ordered;
 
-    always @(posedge clk_i) state <= next_state[s];
+    if (s == 0) begin : head
+      always @(posedge clk_i) state <= first;
+    end else begin : tail
+      always @(posedge clk_i) state <= stage[s-1].result;
+    end
 
     subkey_order #(`BOTH, `SUBKEY_BITS, `SUBKEYS, FIRST, COUNT) order (
         .decrypt_i(decrypt[s]), .subkeys_i(subkeys), .subkeys_o(ordered));
@@ -50,12 +54,13 @@ module pipelined_core #(
     if (s < STAGES) begin : inner
       round_chain #(KEY_BITS, SBOX_STYLE, `BOTH, FIRST, 7'h7f, COUNT) rounds (
           .decrypt_i(decrypt[s]), .round_i(7'd0), .subkeys_i(ordered), .outer_i(outer),
-          .state_i(state), .state_o(next_state[s+1]));
+          .state_i(state), .state_o(result));
     end else begin : last
       cipher_edge #(KEY_BITS, `BOTH, 1) way_out (
-          .decrypt_i(decrypt[s]), .subkey_i(ordered), .outer_i(outer), .state_i(state), .state_o(answer));
+          .decrypt_i(decrypt[s]), .subkey_i(ordered), .outer_i(outer), .state_i(state), .state_o(result));
     end
   end
 
+  assign answer  = stage[STAGES].result;
   assign valid_o = valid[STAGES];
 endmodule

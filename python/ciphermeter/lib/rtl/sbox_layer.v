@@ -3,14 +3,13 @@
 
 `include "rtl/lookup.v"
 
-// COUNT copies of a permutation side by side. Decrypting applies its inverse.
+// COUNT copies of a permutation side by side. Those for decrypting hold its inverse.
 module sbox_layer #(
     parameter                    BITS      = 4,
     parameter [(BITS<<BITS)-1:0] TABLE     = 0,
     parameter                    COUNT     = 1,
     parameter                    DIRECTION = `ENCRYPT
 ) (
-    input                   decrypt_i,
     input  [COUNT*BITS-1:0] x_i,
     output [COUNT*BITS-1:0] y_o
 );
@@ -26,18 +25,11 @@ module sbox_layer #(
     end
   endfunction
 
+  localparam [(BITS<<BITS)-1:0] CHOSEN = DIRECTION == `DECRYPT ? inverse(TABLE) : TABLE;
+
   genvar n;
-  if (DIRECTION == `BOTH) begin : either
-    localparam [(2*BITS<<BITS)-1:0] TABLES = {TABLE, inverse(TABLE)};
-    for (n = 0; n < COUNT; n = n + 1) begin : box
-      lookup #(BITS + 1, BITS, TABLES) sbox (.x_i({decrypt_i, x_i[n*BITS+:BITS]}), .y_o(y_o[n*BITS+:BITS]));
-    end
-  end else begin : one_way
-    localparam [(BITS<<BITS)-1:0] CHOSEN = DIRECTION == `DECRYPT ? inverse(TABLE) : TABLE;
-    wire unused = decrypt_i;
-    for (n = 0; n < COUNT; n = n + 1) begin : box
-      lookup #(BITS, BITS, CHOSEN) sbox (.x_i(x_i[n*BITS+:BITS]), .y_o(y_o[n*BITS+:BITS]));
-    end
+  for (n = 0; n < COUNT; n = n + 1) begin : box
+    lookup #(BITS, BITS, CHOSEN) sbox (.x_i(x_i[n*BITS+:BITS]), .y_o(y_o[n*BITS+:BITS]));
   end
 endmodule
 

@@ -7,12 +7,12 @@ module cipher_key_step
 
   wire [KEY_BITS-1:0] turned = `ROL(KEY_BITS, walk_i, 61);
   wire [KEY_BITS-TOP-1:0] number = {{KEY_BITS - TOP - 5{1'b0}}, round[4:0] + 5'd1} << COUNTER;
-  wire [TOP-1:0] top;
+  wire [TOP-1:0] top, old_top;
 
-  sbox_layer #(4, `SBOX, TOP / 4, DIRECTION) sboxes (
-      .decrypt_i(decrypt), .x_i(decrypt ? walk_i[KEY_BITS-1-:TOP] : turned[KEY_BITS-1-:TOP]), .y_o(top));
+  sbox_layer #(4, `SBOX, TOP / 4, `ENCRYPT) onward (.x_i(turned[KEY_BITS-1-:TOP]), .y_o(top));
+  sbox_layer #(4, `SBOX, TOP / 4, `DECRYPT) back (.x_i(walk_i[KEY_BITS-1-:TOP]), .y_o(old_top));
 
-  wire [KEY_BITS-1:0] undone = {top, walk_i[KEY_BITS-TOP-1:0] ^ number};
+  wire [KEY_BITS-1:0] undone = {old_top, walk_i[KEY_BITS-TOP-1:0] ^ number};
 
   assign walk_o = decrypt ? `ROR(KEY_BITS, undone, 61) : {top, turned[KEY_BITS-TOP-1:0] ^ number};
   assign subkey_o = walk_i[KEY_BITS-1-:64];

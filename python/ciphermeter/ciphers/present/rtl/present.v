@@ -12,5 +12,6 @@
 `include "rtl/plain/cipher_edge.v"
 `include "rtl/plain/cipher_key_entry.v"
 `include "rtl/walk/cipher_schedule.v"
+`include "present_layers.v"
 `include "cipher_round.v"
 `include "cipher_key_step.v"

@@ -41,6 +41,7 @@ module rijndael_sboxes #(
       rijndael_unaffine finish (.enable_i(decrypt_i), .x_i(entry), .y_o(y_o[8*n+:8]));
     end
   end else begin : own_table
-    sbox_layer #(8, SBOX, COUNT, DIRECTION) layer (.decrypt_i(decrypt_i), .x_i(x_i), .y_o(y_o));
+    sbox_layer #(8, SBOX, COUNT, DIRECTION) layer (.x_i(x_i), .y_o(y_o));
+    wire unused = decrypt_i;
   end
 endmodule

@@ -9,8 +9,7 @@ module cipher_key_step
   wire [2:0] box = decrypt ? 3'd2 - backward_round[2:0] : 3'd3 - forward_round[2:0];
   wire [255:0] ahead, behind;
 
-  serpent_sboxes #(`ENCRYPT, FIXED, FORWARD_BOX & FIXED, 0) sboxes (
-      .decrypt_i(1'b0), .box_i(box), .x_i(walk_i[255:128]), .y_o(subkey_o));
+  serpent_sboxes #(0, FIXED, FORWARD_BOX & FIXED) sboxes (.box_i(box), .x_i(walk_i[255:128]), .y_o(subkey_o));
   serpent_prekeys #(0) advance (.number_i(forward_round[5:0] + 6'd1), .window_i(walk_i), .window_o(ahead));
   serpent_prekeys #(1) retreat (.number_i(backward_round[5:0] + 6'd1), .window_i(walk_i), .window_o(behind));
 

@@ -1,12 +1,10 @@
 // 32 copies of S-box number box_i, or of its inverse. The bits of the number that are set in KNOWN are taken
-// from FORWARD or BACKWARD instead, so that only the boxes that can be asked for are built.
+// from BOX instead, so that only the boxes that can be asked for are built.
 module serpent_sboxes #(
-    parameter       DIRECTION = `BOTH,
-    parameter [2:0] KNOWN     = 0,
-    parameter [2:0] FORWARD   = 0,
-    parameter [2:0] BACKWARD  = 0
+    parameter       INVERSE = 0,
+    parameter [2:0] KNOWN   = 0,
+    parameter [2:0] BOX     = 0
 ) (
-    input          decrypt_i,
     input  [  2:0] box_i,
     input  [127:0] x_i,
     output [127:0] y_o
@@ -21,24 +19,20 @@ module serpent_sboxes #(
     64'h72c5_846b_e91f_d3a0,
     64'h1df0_e82b_74ca_9356
   };
-  localparam IN_BITS = DIRECTION != `BOTH && KNOWN == 7 ? 4 : 8;
+  localparam IN_BITS = KNOWN == 7 ? 4 : 7;
 
-  // One table for the index {decrypt, box, nibble}, or for the nibble alone where the rest is fixed.
+  // One table for the index {box, nibble}, or for the nibble alone where the box is fixed.
   function [(4<<IN_BITS)-1:0] merged(input [511:0] entries);
     integer n;
-    reg backward;
-    reg [2:0] box;
     reg [3:0] image;
     reg [IN_BITS-1:0] from_end;
     begin
       merged = 0;
       for (n = 0; n < 1 << IN_BITS; n = n + 1) begin
-        backward = DIRECTION == `BOTH ? n[7] : DIRECTION == `DECRYPT;
-        box = n[6:4] & ~KNOWN | (backward ? BACKWARD : FORWARD) & KNOWN;
-        image = entries[{~box, ~n[3:0], 2'd0}+:4];
+        image = entries[{~(n[6:4] & ~KNOWN | BOX & KNOWN), ~n[3:0], 2'd0}+:4];
         from_end = ~n[IN_BITS-1:0];
-        if (backward) from_end[3:0] = ~image;
-        merged[4*from_end+:4] = backward ? n[3:0] : image;
+        if (INVERSE) from_end[3:0] = ~image;
+        merged[4*from_end+:4] = INVERSE ? n[3:0] : image;
       end
     end
   endfunction
@@ -52,17 +46,9 @@ module serpent_sboxes #(
 
   genvar n;
   for (n = 0; n < 32; n = n + 1) begin : slice
-    wire [3:0] nibble = {x3[n], x2[n], x1[n], x0[n]};
-    wire [IN_BITS-1:0] index;
-
-    if (IN_BITS == 4) begin : fixed
-      assign index = nibble;
-    end else begin : open
-      assign index = {decrypt_i, box_i, nibble};
-    end
-
-    lookup #(IN_BITS, 4, TABLE) sbox (.x_i(index), .y_o({y3[n], y2[n], y1[n], y0[n]}));
+    /* verilator lint_off UNUSED */  // a fixed box ignores the top bits
+    wire [6:0] index = {box_i, x3[n], x2[n], x1[n], x0[n]};
+    /* verilator lint_on UNUSED */
+    lookup #(IN_BITS, 4, TABLE) sbox (.x_i(index[IN_BITS-1:0]), .y_o({y3[n], y2[n], y1[n], y0[n]}));
   end
-
-  wire unused = &{decrypt_i, box_i};
 endmodule

@@ -2,9 +2,6 @@
 #(
     parameter KEY_BITS = 128
 ) (
-`ifndef NO_OUTER_KEY
-    output [`OUTER_BITS-1:0] outer_o,
-`endif
-    input  [   KEY_BITS-1:0] key_i,
-    output [ `WALK_BITS-1:0] walk_o
+    input  [  KEY_BITS-1:0] key_i,
+    output [`WALK_BITS-1:0] walk_o
 );

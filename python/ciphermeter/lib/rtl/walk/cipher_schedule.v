@@ -17,14 +17,9 @@ module cipher_schedule
 
   wire [`WALK_BITS-1:0] first;
 
-`ifdef NO_OUTER_KEY
   cipher_key_entry #(KEY_BITS) entry (.key_i(key_i), .walk_o(first));
+
   assign outer_o = 1'b0;
-`else
-  wire [`OUTER_BITS-1:0] outer;
-  cipher_key_entry #(KEY_BITS) entry (.key_i(key_i), .walk_o(first), .outer_o(outer));
-  hold_register #(`OUTER_BITS) outer_key (.clk_i(clk_i), .load_i(key_valid_i), .x_i(outer), .y_o(outer_o));
-`endif
 
   genvar n;
   if (ARCHITECTURE == `UNROLLED) begin : at_once
