@@ -18,6 +18,16 @@
 #define CM_FORWARD(input, output) output,
 #define CM_INVERSE(input, output) [output] = input,
 
+/* The table of a map that only moves bits: `base` ORed with each subset of the terms, the first for the top bit. */
+#define CM_SUBSETS_1(base, a) base, base | a
+#define CM_SUBSETS_2(base, a, b) CM_SUBSETS_1(base, b), CM_SUBSETS_1(base | a, b)
+#define CM_SUBSETS_3(base, a, ...) CM_SUBSETS_2(base, __VA_ARGS__), CM_SUBSETS_2(base | a, __VA_ARGS__)
+#define CM_SUBSETS_4(base, a, ...) CM_SUBSETS_3(base, __VA_ARGS__), CM_SUBSETS_3(base | a, __VA_ARGS__)
+#define CM_SUBSETS_5(base, a, ...) CM_SUBSETS_4(base, __VA_ARGS__), CM_SUBSETS_4(base | a, __VA_ARGS__)
+#define CM_SUBSETS_6(base, a, ...) CM_SUBSETS_5(base, __VA_ARGS__), CM_SUBSETS_5(base | a, __VA_ARGS__)
+#define CM_SUBSETS_7(base, a, ...) CM_SUBSETS_6(base, __VA_ARGS__), CM_SUBSETS_6(base | a, __VA_ARGS__)
+#define CM_SUBSETS_8(base, a, ...) CM_SUBSETS_7(base, __VA_ARGS__), CM_SUBSETS_7(base | a, __VA_ARGS__)
+
 /* A constant word from its bytes, least significant first. */
 #define CM_WORD(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 

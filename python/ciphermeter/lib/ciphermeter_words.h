@@ -68,6 +68,15 @@ CM_HELPER uint64_t cm_group64(uint64_t x) {
     return x;
 }
 
+/* A byte in a register. A wide CPU is quicker when it need not narrow and widen it at each step. */
+#if CM_WIDE_CPU
+typedef uint32_t cm_fast8;
+#else
+typedef uint8_t cm_fast8;
+#endif
+
+CM_HELPER cm_fast8 cm_group8(cm_fast8 x) { return CM_WIDE_CPU ? (cm_fast8)cm_group32(x) : x; }
+
 /* Byte n of a word; byte 0 is the least significant. */
 #define CM_BYTE(word, n) ((uint8_t)((word) >> 8 * (n)))
 
@@ -80,9 +89,9 @@ CM_HELPER uint64_t cm_group64(uint64_t x) {
 
 #define CM_ROTATION(name, bits, towards, away) \
     CM_HELPER uint##bits##_t name(uint##bits##_t x, unsigned count) { \
-        uint##bits##_t copy = x; \
-        CM_SPLIT_ROTATION(copy); \
-        return (uint##bits##_t)((x + 0u) towards(count & (bits - 1)) | (copy + 0u) away(-count & (bits - 1))); \
+        uint##bits##_t wrapped = (uint##bits##_t)((x + 0u) away(-count & (bits - 1))); \
+        CM_SPLIT_ROTATION(wrapped); \
+        return (uint##bits##_t)((x + 0u) towards(count & (bits - 1)) | wrapped); \
     }
 
 CM_ROTATION(cm_rotl8, 8, <<, >>)

@@ -32,13 +32,13 @@ CM_INLINE uint32_t mix_row(uint32_t row, unsigned offset) {
     return (row & DIAGONAL(0)) ^ (swapped & DIAGONAL(2)) ^ cm_rotr32((row & DIAGONAL(3)) ^ (swapped & DIAGONAL(1)), 8);
 }
 
-/* Row j after a round without its key. */
-CM_INLINE uint32_t round_row(const uint32_t x[4], unsigned j, unsigned type) {
+/* Row j after a round. */
+CM_INLINE uint32_t round_row(const uint32_t x[4], unsigned j, unsigned type, uint32_t subkey) {
 #if SMALL
-    return mix_row(substituted_column(x, j, type), j + type);
+    return mix_row(substituted_column(x, j, type), j + type) ^ subkey;
 #else
 #define MASKED(k) CM_READ(masked[(k + j + type) % 4][CM_BYTE(x[k], j)])
-    return cm_group32(MASKED(0) ^ MASKED(1)) ^ cm_group32(MASKED(2) ^ MASKED(3));
+    return cm_group32(cm_group32(subkey ^ MASKED(0)) ^ MASKED(1)) ^ cm_group32(MASKED(2) ^ MASKED(3));
 #endif
 }
 
@@ -52,7 +52,7 @@ CM_INLINE uint32_t alternate_bytes(uint32_t low, uint32_t high) {
 CM_INLINE void scramble(uint32_t out[4], const uint8_t *key, unsigned half) {
     uint32_t x[4];
     CM_UNROLL for (int i = 0; i < 4; i++) x[i] = alternate_bytes(KEY_WORD(2 * i) >> 8 * half, KEY_WORD(2 * i + 1) >> 8 * half);
-    CM_UNROLL for (unsigned j = 0; j < 4; j++) out[j] = round_row(x, j, half * EVEN);
+    CM_UNROLL for (unsigned j = 0; j < 4; j++) out[j] = round_row(x, j, half * EVEN, 0);
 }
 
 CM_INLINE uint32_t rotate_each_byte(uint32_t row, unsigned count) {
@@ -117,7 +117,7 @@ CM_INLINE void expand_key(struct cm_schedule *schedule, const uint8_t *key, int 
 
 CM_INLINE void run_round(uint32_t x[4], const uint32_t *subkey, unsigned type) {
     uint32_t next[4];
-    CM_UNROLL for (unsigned j = 0; j < 4; j++) next[j] = round_row(x, j, type) ^ subkey[j];
+    CM_UNROLL for (unsigned j = 0; j < 4; j++) next[j] = round_row(x, j, type, subkey[j]);
     CM_UNROLL for (unsigned j = 0; j < 4; j++) x[j] = next[j];
 }
 

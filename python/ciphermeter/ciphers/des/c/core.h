@@ -33,9 +33,9 @@ CM_INLINE void final_permutation(uint8_t *bytes, const struct des_block *block) 
     cm_store_be32(bytes, left), cm_store_be32(bytes + 4, right);
 }
 
-CM_INLINE uint32_t choose(const uint32_t (*table)[16], uint32_t half) {
+CM_INLINE uint32_t choose(const choice_table *tables, uint32_t half) {
     uint32_t chosen = 0;
-    CM_UNROLL for (int n = 6; n >= 0; n--, half >>= 4) chosen |= CM_READ(table[n][half & 15]);
+    CM_UNROLL for (int n = 3; n >= 0; n--, half >>= 7) chosen |= CHOICE(tables[n], half);
     return chosen;
 }
 
@@ -55,16 +55,39 @@ static void des_expand_key(struct des_subkey *subkeys, int step, int rounds, con
     }
 }
 
-/* The rounds and the exchange of halves after them. */
+/* des_rounds() runs the rounds and the exchange of halves after them. */
+#if CM_WIDE_CPU
+/* The halves stay expanded, a byte for each box, and each subkey joins while the round before is under way. */
+#define WIDE_SUBKEY(round) ((uint64_t)subkeys[round].even << 32 | subkeys[round].odd)
+#define BOX(number) CM_READ(boxes[number - 1][CM_BYTE(keyed, (8 - number) / 2 + (number % 2 ? 0 : 4))])
+
+CM_INLINE uint64_t expand(uint32_t half) { return ((uint64_t)cm_rotl32(half, 4) << 32 | half) & SIX_BIT_GROUPS; }
+CM_INLINE uint32_t contract(uint64_t half) { return (uint32_t)half | cm_rotr32((uint32_t)(half >> 32), 4); }
+
 CM_INLINE void des_rounds(struct des_block *block, const struct des_subkey *subkeys, int rounds) {
-#define BOX(number, word, byte) CM_READ(boxes[number - 1][CM_BYTE(word, byte) & 63])
-    uint32_t left = block->left, right = block->right;
-    CM_UNROLL_ROUNDS for (int round = 0; round < rounds; round++) {
-        uint32_t odd = right ^ subkeys[round].odd, even = cm_rotl32(right, 4) ^ subkeys[round].even;
+    uint64_t left = expand(block->left), right = expand(block->right), keyed = right ^ WIDE_SUBKEY(0);
+    CM_UNROLL for (int round = 0; round < 16; round++) {
+        if (round == rounds) break;
+        uint64_t ahead = round + 1 < rounds ? WIDE_SUBKEY(round + 1) : 0;
         /* The boxes set different bits, so OR, XOR and + agree. Mixing them keeps the tree a tree. */
-        uint32_t mixed = cm_group32(left ^ ((BOX(7, odd, 0) | BOX(5, odd, 1)) + (BOX(3, odd, 2) | BOX(1, odd, 3)))) ^
-                         ((BOX(8, even, 0) | BOX(6, even, 1)) + (BOX(4, even, 2) | BOX(2, even, 3)));
+        keyed = cm_group64(cm_group64(cm_group64(cm_group64(left ^ ahead) ^ BOX(7)) ^ BOX(2)) ^ (BOX(5) | BOX(3))) ^
+                ((BOX(1) | BOX(8)) + (BOX(6) | BOX(4)));
+        keyed = cm_group64(keyed);
+        left = right, right = keyed ^ ahead;
+    }
+    block->left = contract(right), block->right = contract(left);
+}
+#else
+#define BOX(number, word) CM_READ(boxes[number - 1][CM_BYTE(word, (8 - number) / 2) & 63])
+
+static void des_rounds(struct des_block *block, const struct des_subkey *subkeys, int rounds) {
+    uint32_t left = block->left, right = block->right;
+    for (; rounds > 0; rounds--, subkeys++) {
+        uint32_t odd = right ^ subkeys->odd, even = cm_rotl32(right, 4) ^ subkeys->even;
+        uint32_t mixed = left ^ BOX(1, odd) ^ BOX(3, odd) ^ BOX(5, odd) ^ BOX(7, odd) ^
+                         BOX(2, even) ^ BOX(4, even) ^ BOX(6, even) ^ BOX(8, even);
         left = right, right = mixed;
     }
     block->left = right, block->right = left;
 }
+#endif

@@ -51,10 +51,19 @@
 
 /* The boxes are listed row by row, but indexed by the six input bits, whose outer two choose the row. */
 #define INPUT(n) ((n & 32) | (n & 15) << 1 | (n >> 4 & 1))
-/* P sends a box's output bits to a, b, c and d. The halves of the block are kept rotated right by 3. */
+/* P sends a box's output bits to a, b, c and d. The halves of the block are kept rotated right by 3,
+ * and on a wide CPU expanded too: see core.h. */
 #define AT(bit) (61 - bit) % 32
+#if CM_WIDE_CPU
+#define SIX_BIT_GROUPS UINT64_C(0x3f3f3f3f3f3f3f3f)
+#define TARGET(bit) ((UINT64_C(1) << AT(bit) | UINT64_C(1) << (32 + (AT(bit) + 4) % 32)) & SIX_BIT_GROUPS)
+typedef uint64_t box_output;
+#else
+#define TARGET(bit) (UINT32_C(1) << AT(bit))
+typedef uint32_t box_output;
+#endif
 #define PLACE(n, s, a, b, c, d) \
-    [INPUT(n)] = (s >> 3) << AT(a) | (s >> 2 & 1) << AT(b) | (s >> 1 & 1) << AT(c) | (s & 1) << AT(d),
+    [INPUT(n)] = (s >> 3) * TARGET(a) | (s >> 2 & 1) * TARGET(b) | (s >> 1 & 1) * TARGET(c) | (s & 1) * TARGET(d),
 #define P1(n, s) PLACE(n, s, 9, 17, 23, 31)
 #define P2(n, s) PLACE(n, s, 13, 28, 2, 18)
 #define P3(n, s) PLACE(n, s, 24, 16, 30, 6)
@@ -63,7 +72,7 @@
 #define P6(n, s) PLACE(n, s, 4, 29, 11, 19)
 #define P7(n, s) PLACE(n, s, 32, 12, 22, 7)
 #define P8(n, s) PLACE(n, s, 5, 27, 15, 21)
-static const uint32_t boxes[8][64] CM_TABLE = {
+static const box_output boxes[8][64] CM_TABLE = {
     {S1(P1)}, {S2(P2)}, {S3(P3)}, {S4(P4)}, {S5(P5)}, {S6(P6)}, {S7(P7)}, {S8(P8)},
 };
 
@@ -71,13 +80,22 @@ static const uint32_t boxes[8][64] CM_TABLE = {
  * the left for C and 5, 7, 6, 8 for D. */
 #define GROUP(bit) ((bit + 23) / 6 % 4)
 #define CHOSEN(bit) (bit ? 1ul << (29 - 16 * (GROUP(bit) % 2) - 8 * (GROUP(bit) / 2) - (bit + 23) % 6) : 0)
-#define SUMS_2(x, a, b) x, x | b, x | a, x | a | b
-#define SUMS_4(a, b, c, d) {SUMS_2(0, c, d), SUMS_2(b, c, d), SUMS_2(a, c, d), SUMS_2(a | b, c, d)}
-/* Four neighbouring bits of C or D become these bits of the subkey; 0 for a bit that is left out. */
-#define NIBBLE(a, b, c, d) SUMS_4(CHOSEN(a), CHOSEN(b), CHOSEN(c), CHOSEN(d))
-static const uint32_t choices[2][7][16] CM_TABLE = {
-    {NIBBLE(5, 24, 7, 16), NIBBLE(6, 10, 20, 18), NIBBLE(0, 12, 3, 15), NIBBLE(23, 1, 9, 19),
-     NIBBLE(2, 0, 14, 22), NIBBLE(11, 0, 13, 4), NIBBLE(0, 17, 21, 8)},
-    {NIBBLE(47, 31, 27, 48), NIBBLE(35, 41, 0, 46), NIBBLE(28, 0, 39, 32), NIBBLE(25, 44, 0, 37),
-     NIBBLE(34, 43, 29, 36), NIBBLE(38, 45, 33, 26), NIBBLE(42, 0, 30, 40)},
+/* Seven neighbouring bits of C or D become these bits of the subkey; 0 for a bit that is left out. They are
+ * looked up all at once where there is room for the tables, else as three and four. */
+#if CM_WIDE_CPU
+#define SEVEN(a, b, c, d, e, f, g) \
+    {CM_SUBSETS_7(0, CHOSEN(a), CHOSEN(b), CHOSEN(c), CHOSEN(d), CHOSEN(e), CHOSEN(f), CHOSEN(g))}
+#define CHOICE(table, bits) CM_READ(table[bits & 127])
+typedef uint32_t choice_table[128];
+#else
+#define SEVEN(a, b, c, d, e, f, g) \
+    {CM_SUBSETS_4(0, CHOSEN(d), CHOSEN(e), CHOSEN(f), CHOSEN(g)), CM_SUBSETS_3(0, CHOSEN(a), CHOSEN(b), CHOSEN(c))}
+#define CHOICE(table, bits) (CM_READ(table[bits & 15]) | CM_READ(table[16 + ((uint8_t)bits >> 4 & 7)]))
+typedef uint32_t choice_table[16 + 8];
+#endif
+static const choice_table choices[2][4] CM_TABLE = {
+    {SEVEN(5, 24, 7, 16, 6, 10, 20), SEVEN(18, 0, 12, 3, 15, 23, 1),
+     SEVEN(9, 19, 2, 0, 14, 22, 11), SEVEN(0, 13, 4, 0, 17, 21, 8)},
+    {SEVEN(47, 31, 27, 48, 35, 41, 0), SEVEN(46, 28, 0, 39, 32, 25, 44),
+     SEVEN(0, 37, 34, 43, 29, 36, 38), SEVEN(45, 33, 26, 42, 0, 30, 40)},
 };

@@ -41,9 +41,17 @@ CM_INLINE uint64_t substitute_and_mix(uint64_t half, uint64_t added) {
 }
 #endif
 
-CM_INLINE uint64_t feistel(uint64_t left, uint64_t right, const uint64_t *subkey) {
-    uint64_t t = substitute_and_mix(right ^ subkey[0], subkey[1]);
-    return cm_group64(left ^ SUBSTITUTE(t, 2, 1, 0, 7)) ^ (uint64_t)SUBSTITUTE(t, 6, 5, 4, 3) << 32;
+/* `keyed` is the right half after the XOR with the subkey's first half. */
+CM_INLINE uint64_t feistel(uint64_t left, uint64_t keyed, uint64_t second_key) {
+    uint64_t t = substitute_and_mix(keyed, second_key);
+#if CM_WIDE_CPU
+#define PLACED(n) ((uint64_t)S(t, n) << 8 * ((n + 1) % 8))
+#define TWO_PLACED(m, n) cm_group64(PLACED(m) | PLACED(n))
+    return cm_group64(cm_group64(cm_group64(left ^ PLACED(7)) ^ PLACED(0)) ^ TWO_PLACED(1, 2)) ^
+           cm_group64(TWO_PLACED(3, 4) | TWO_PLACED(5, 6));
+#else
+    return left ^ JOIN(SUBSTITUTE(t, 6, 5, 4, 3), SUBSTITUTE(t, 2, 1, 0, 7));
+#endif
 }
 
 /* Newton's iteration doubles the number of right bits, from five. */
@@ -95,9 +103,13 @@ CM_INLINE void run(const struct cm_schedule *schedule, int decrypting, const uin
         x[i] = (cm_load_be32(in + 4 * i) ^ WORD(decrypting ? OUTPUT_MASK : INPUT_MASK, i)) *
                WORD(decrypting ? OUTPUT_FACTORS : INPUT_FACTORS, i);
     uint64_t left = JOIN(shuffled(x, 0, 1), shuffled(x, 1, 1)), right = JOIN(shuffled(x, 2, 1), shuffled(x, 3, 1));
+#define ROUND_KEY(round) schedule->subkeys[decrypting ? CM_ROUNDS - 1 - (round) : round]
+    uint64_t keyed = right ^ ROUND_KEY(0)[0];
     CM_UNROLL_ROUNDS for (int round = 0; round < CM_ROUNDS; round++) {
-        uint64_t next = feistel(left, right, schedule->subkeys[decrypting ? CM_ROUNDS - 1 - round : round]);
-        left = right, right = next;
+        /* The next round's first XOR is done while this round's look-ups are under way. */
+        uint64_t ahead = round + 1 < CM_ROUNDS ? ROUND_KEY(round + 1)[0] : 0;
+        keyed = cm_group64(feistel(cm_group64(left ^ ahead), keyed, ROUND_KEY(round)[1]));
+        left = right, right = keyed ^ ahead;
     }
     x[0] = HIGH(right), x[1] = LOW(right), x[2] = HIGH(left), x[3] = LOW(left);
     CM_UNROLL for (unsigned i = 0; i < 4; i++)

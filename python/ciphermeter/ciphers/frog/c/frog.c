@@ -40,7 +40,7 @@ static void draw(uint8_t *bytes, unsigned count) {
     for (unsigned left = count; left > 0; left--) {
         rank = (rank + *bytes) % left;
         *bytes++ = pool[rank];
-#if CM_WIDE_CPU
+#if CM_WIDE_CPU && __STDC_HOSTED__
         __builtin_memmove(pool + rank, pool + rank + 1, left - rank - 1);
 #else
         for (unsigned i = rank + 1; i < left; i++) pool[i - 1] = pool[i];
@@ -70,17 +70,18 @@ static void make_tables(struct cm_schedule *raw) {
     }
 }
 
-/* No step's target is its own byte or the next, so the next one can be carried in a register. */
+/* No step's target is its own byte or the next, so the XOR into the next can wait in a register. */
 static void run_forwards(const struct cm_schedule *schedule, uint8_t *restrict x) {
-    unsigned current = x[0];
+    cm_fast8 neighbour = x[0], value = 0;
     for (const struct round_tables *round = schedule->rounds; round < schedule->rounds + CM_ROUNDS; round++) {
         CM_UNROLL_ROUNDS for (unsigned j = 0; j < 16; j++) {
-            uint8_t value = x[j] = round->box[current ^ round->masks[j]];
-            current = x[(j + 1) % 16] ^ value;
-            x[round->targets[j]] ^= value;
+            value = round->box[cm_group8(neighbour ^ round->masks[j]) ^ value];
+            x[j] = (uint8_t)value;
+            neighbour = x[(j + 1) % 16];
+            x[round->targets[j]] ^= (uint8_t)value;
         }
     }
-    x[0] = (uint8_t)current;
+    x[0] = (uint8_t)(neighbour ^ value);
 }
 
 static void expand_key(struct cm_schedule *schedule, const uint8_t *key) {
@@ -102,7 +103,7 @@ static void expand_key(struct cm_schedule *schedule, const uint8_t *key) {
 }
 
 CM_INLINE void reverse(uint8_t *to, const uint8_t *from) {
-    CM_UNROLL_ROUNDS for (int j = 0; j < 16; j++) to[j] = (uint8_t)cm_group32(from[15 - j]);
+    CM_UNROLL_ROUNDS for (int j = 0; j < 16; j++) to[j] = (uint8_t)cm_group8(from[15 - j]);
 }
 
 #if CM_ENCRYPT

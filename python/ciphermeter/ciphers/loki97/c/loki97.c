@@ -5,6 +5,8 @@
 #define SMALL 0
 #endif
 
+#define S1_SIZE 0x2000u
+#define S2_SIZE 0x800u
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 struct cm_schedule {
@@ -12,7 +14,7 @@ struct cm_schedule {
 };
 CM_SCHEDULE_SIZE;
 
-/* S1 and S2 take their low 8 input bits and the 5 or 3 above them apart, and ignore the excess of the latter. */
+/* S1 and S2 take their input as the sum of two parts, so that a key's part can join the address early. */
 #if SMALL
 /* The low byte of the complement of x cubed, in the field whose elements lie below `size`. */
 static uint8_t cube(unsigned x, unsigned size, unsigned polynomial) {
@@ -28,8 +30,8 @@ static uint8_t cube(unsigned x, unsigned size, unsigned polynomial) {
     return (uint8_t)power;
 }
 
-#define S1(high, low) cube((unsigned)(high) << 8 | (low), 0x2000, 0x2911)
-#define S2(high, low) cube((unsigned)(high) << 8 | (low), 0x800, 0xaa7)
+#define S1(early, late) cube((early) + (late), S1_SIZE, 0x2911)
+#define S2(early, late) cube((early) + (late), S2_SIZE, 0xaa7)
 
 static uint64_t spread_bits(uint8_t x) {
 #define SPREAD_NIBBLE(n) ((n) * UINT32_C(0x00204081) & 0x01010101)
@@ -37,19 +39,24 @@ static uint64_t spread_bits(uint8_t x) {
 }
 #else
 #include "tables.h"
-#define S1(high, low) CM_READ((s1 + ((high) & 31) * 256)[low])
-#define S2(high, low) CM_READ((s2 + ((high) & 7) * 256)[low])
+#define S1(early, late) look_up(s1 + (early), late)
+#define S2(early, late) look_up(s2 + (early), late)
 #define spread_bits(x) CM_READ(spread[x])
+
+CM_INLINE uint8_t look_up(const uint8_t *part, unsigned index) {
+    CM_HIDE(part);
+    return CM_READ(part[index]);
+}
 #endif
 
 CM_INLINE uint64_t f(uint64_t a, uint64_t b) {
     uint32_t high = (uint32_t)(b >> 32);
     uint64_t exchanged = (uint64_t)(uint32_t)b << 32 | (uint32_t)b;
     uint64_t d = cm_group64(a & ~exchanged) | (cm_rotl64(a, 32) & exchanged);
-#define FIRST(box, n) (spread_bits(box((unsigned)cm_rotr64(d, 8 * n) >> 8, CM_BYTE(d, n))) << (7 - n))
+#define FIRST(box, n) (spread_bits(box(0, (unsigned)cm_rotr64(d, 8 * n) % box##_SIZE)) << (7 - n))
     uint64_t e = cm_group64(cm_group64(FIRST(S1, 0) | FIRST(S2, 1)) | cm_group64(FIRST(S1, 2) | FIRST(S2, 3))) |
                  cm_group64(cm_group64(FIRST(S2, 4) | FIRST(S1, 5)) | cm_group64(FIRST(S2, 6) | FIRST(S1, 7)));
-#define SECOND(box, n, field) ((uint64_t)box(high >> field, CM_BYTE(e, n)) << 8 * n)
+#define SECOND(box, n, field) ((uint64_t)box(((unsigned)(high >> field) << 8) % box##_SIZE, CM_BYTE(e, n)) << 8 * n)
     return cm_group64(cm_group64(SECOND(S1, 0, 0) | SECOND(S1, 1, 5)) | cm_group64(SECOND(S2, 2, 10) | SECOND(S2, 3, 13))) |
            cm_group64(cm_group64(SECOND(S1, 4, 16) | SECOND(S1, 5, 21)) | cm_group64(SECOND(S2, 6, 26) | SECOND(S2, 7, 29)));
 }

@@ -1,4 +1,6 @@
 /* LOKI97's S-boxes in full: what cube() in loki97.c computes. */
+#include "ciphermeter_tables.h"
+
 static const uint8_t s1[8192] CM_TABLE = {
      39, 163,   5, 135, 145,   1, 131,  21,  97, 173, 227,  41,  87, 143, 229,  59, 101, 241,   7, 149, 211,  83, 129,
       7,  35, 255, 225,  59,  21, 221, 231,  41, 253,  89,  95, 253,  75, 251, 217, 111, 170,  70, 168,  66, 156, 100,
@@ -453,9 +455,7 @@ static const uint8_t s2[2048] CM_TABLE = {
 };
 
 /* Bit j of the index, at the bottom of byte j. */
-#define SPREAD_2(x, a, b) x, x | b, x | a, x | a | b
-#define SPREAD_4(x, a, b, c, d) SPREAD_2(x, c, d), SPREAD_2(x | b, c, d), SPREAD_2(x | a, c, d), SPREAD_2(x | a | b, c, d)
 #define LANE(j) UINT64_C(1) << 8 * j
-#define LOW_NIBBLES(x) SPREAD_4(x, LANE(3), LANE(2), LANE(1), LANE(0))
-#define LOW_SIX(x) LOW_NIBBLES(x), LOW_NIBBLES(x | LANE(4)), LOW_NIBBLES(x | LANE(5)), LOW_NIBBLES(x | LANE(5) | LANE(4))
-static const uint64_t spread[256] CM_TABLE = {LOW_SIX(0), LOW_SIX(LANE(6)), LOW_SIX(LANE(7)), LOW_SIX(LANE(7) | LANE(6))};
+static const uint64_t spread[256] CM_TABLE = {
+    CM_SUBSETS_8(0, LANE(7), LANE(6), LANE(5), LANE(4), LANE(3), LANE(2), LANE(1), LANE(0)),
+};

@@ -29,13 +29,15 @@ static void expand_key(uint32_t *subkeys, const uint8_t *key) {
     uint8_t constant = 1;
     CM_UNROLL for (int i = 0; i < KEY_COLUMNS; i++) subkeys[i] = window[i] = cm_load_le32(key + 4 * i);
     CM_UNROLL_ROUNDS for (int base = KEY_COLUMNS; base < SUBKEY_COLUMNS; base += KEY_COLUMNS) {
-        uint32_t w = window[KEY_COLUMNS - 1];
-        w = substitute(sbox, CM_BYTE(w, 1), CM_BYTE(w, 2), CM_BYTE(w, 3), CM_BYTE(w, 0)) ^ constant;
+        /* The running XOR of the old columns is kept apart, so that it need not wait for the S-box. */
+        uint32_t w = window[KEY_COLUMNS - 1], running = constant;
+        uint32_t boxed = substitute(sbox, CM_BYTE(w, 1), CM_BYTE(w, 2), CM_BYTE(w, 3), CM_BYTE(w, 0));
         constant = times_2(constant);
         CM_UNROLL for (int i = 0; i < KEY_COLUMNS; i++) {
             if (KEY_COLUMNS == 8 && i == 4)
-                w = substitute(sbox, CM_BYTE(w, 0), CM_BYTE(w, 1), CM_BYTE(w, 2), CM_BYTE(w, 3));
-            w = window[i] ^= w;
+                running = 0, boxed = substitute(sbox, CM_BYTE(w, 0), CM_BYTE(w, 1), CM_BYTE(w, 2), CM_BYTE(w, 3));
+            running = cm_group32(running ^ window[i]);
+            w = window[i] = cm_group32(running ^ boxed);
             if (base + i < SUBKEY_COLUMNS) subkeys[base + i] = w;
         }
     }

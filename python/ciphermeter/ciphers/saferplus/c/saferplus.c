@@ -5,16 +5,11 @@
 #define REGISTER_BYTES (CM_KEY_BYTES + 1)
 /* Positions 0, 3, 4, 7 ... take their first subkey by XOR and go through the exponential; the others add and take logarithms. */
 #define XOR_FIRST(j) ((((j) + 1) & 2) == 0)
-/* The "Armenian shuffle" brings the byte at SOURCE(j) to position j. */
-#define SOURCE(j) (int)((j) < 8 ? UINT32_C(0x5612fcb8) >> 4 * ((j) & 7) & 15 : UINT32_C(0x3470de9a) >> 4 * ((j) & 7) & 15)
+/* The "Armenian shuffle" brings the byte at ORIGIN(j) to position j. Read the digits from the right. */
+#define ORIGIN(j) (int)(((j) < 8 ? UINT32_C(0x5612fcb8) : UINT32_C(0x3470de9a)) >> 4 * ((j) & 7) & 15)
 #define EACH_PAIR(X) X(0, 1) X(2, 3) X(4, 5) X(6, 7) X(8, 9) X(10, 11) X(12, 13) X(14, 15)
 
-/* Only the low byte counts. A wide CPU is quicker when it need not clear the rest. */
-#if CM_WIDE_CPU
-typedef unsigned lane;
-#else
-typedef uint8_t lane;
-#endif
+typedef cm_fast8 lane; /* only the low byte counts */
 
 struct cm_schedule {
     uint8_t subkeys[2 * CM_ROUNDS + 1][16];
@@ -37,8 +32,8 @@ static void expand_key(uint8_t (*restrict subkeys)[16], const uint8_t *restrict 
 /* A layer of pseudo-Hadamard transforms, after a shuffle unless it is the first. */
 CM_INLINE void mix(lane *to, const lane *from, int shuffled) {
 #define PHT(a, b) \
-    to[b] = (lane)(from[shuffled ? SOURCE(a) : a] + from[shuffled ? SOURCE(b) : b]), \
-    to[a] = (lane)(from[shuffled ? SOURCE(a) : a] + to[b]);
+    to[b] = cm_group8(from[shuffled ? ORIGIN(a) : a] + from[shuffled ? ORIGIN(b) : b]), \
+    to[a] = cm_group8(from[shuffled ? ORIGIN(a) : a] + to[b]);
     EACH_PAIR(PHT)
 }
 
@@ -55,15 +50,15 @@ void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
         }
         mix(y, x, 0), mix(x, y, 1), mix(y, x, 1), mix(x, y, 1);
     }
-    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group32(XOR_FIRST(j) ? x[j] ^ k[0][j] : x[j] + k[0][j]);
+    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group8(XOR_FIRST(j) ? x[j] ^ k[0][j] : x[j] + k[0][j]);
 }
 #endif
 
 #if CM_DECRYPT
 CM_INLINE void unmix(lane *to, const lane *from, int shuffled) {
 #define INVERSE_PHT(a, b) \
-    to[shuffled ? SOURCE(a) : a] = (lane)(from[a] - from[b]), \
-    to[shuffled ? SOURCE(b) : b] = (lane)(from[b] - to[shuffled ? SOURCE(a) : a]);
+    to[shuffled ? ORIGIN(a) : a] = cm_group8(from[a] - from[b]), \
+    to[shuffled ? ORIGIN(b) : b] = cm_group8(from[b] - to[shuffled ? ORIGIN(a) : a]);
     EACH_PAIR(INVERSE_PHT)
 }
 
@@ -81,6 +76,6 @@ void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
             else x[j] = (lane)(CM_READ(exponential[(uint8_t)(x[j] ^ k[1][j])]) - k[0][j]);
         }
     }
-    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group32(x[j]);
+    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group8(x[j]);
 }
 #endif

@@ -20,16 +20,13 @@ struct cm_schedule {
 CM_SCHEDULE_SIZE;
 
 /* Byte j's way through h, up to its last permutation. Stage n takes key[n * stride + j]. */
-CM_INLINE uint8_t keyed_stages(uint8_t x, int j, const uint8_t *key, int stride) {
-    key += j;
-#if STAGES > 3
-    x = CM_READ(q[j == 0 || j == 3][x]) ^ key[3 * stride];
-#endif
-#if STAGES > 2
-    x = CM_READ(q[j < 2][x]) ^ key[2 * stride];
-#endif
-    x = CM_READ(q[j & 1][x]) ^ key[stride];
-    return CM_READ(q[j >> 1][x]) ^ key[0];
+CM_INLINE cm_fast8 keyed_stages(size_t x, int j, const uint8_t *key, int stride) {
+#define STAGE(permutation, n) x = cm_group8(CM_READ(q[permutation][x])) ^ key[n * stride + j]
+    if (STAGES > 3) STAGE(j == 0 || j == 3, 3);
+    if (STAGES > 2) STAGE(j < 2, 2);
+    STAGE(j & 1, 1);
+    STAGE(j >> 1, 0);
+    return (cm_fast8)x;
 }
 
 #if SMALL
@@ -89,9 +86,13 @@ static void expand_key(struct cm_schedule *schedule, const uint8_t *key) {
         schedule->subkeys[i + 1] = cm_rotl32(a + 2 * b, 9);
     }
 #if !SMALL
-    for (unsigned x = 0; x < 256; x++) {
-        CM_UNROLL for (int j = 0; j < 4; j++)
-            schedule->boxes[j][x] = cm_group32(CM_READ(mds[j][keyed_stages((uint8_t)x, j, box_key, 4)]));
+    CM_UNROLL for (int j = 0; j < 4; j++) {
+        for (size_t base = 0; base < 256; base += 8) {
+            CM_UNROLL_ROUNDS for (size_t x = 0; x < 8; x++) {
+                cm_fast8 y = keyed_stages(base + x, j, box_key, 4);
+                schedule->boxes[j][base + x] = cm_group32(CM_READ(mds[j][y]));
+            }
+        }
     }
 #endif
 }
