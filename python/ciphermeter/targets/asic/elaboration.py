@@ -16,28 +16,20 @@ from ciphermeter.targets.asic.store import remembered
 from ciphermeter.targets.asic.workshop import Workshop
 
 _HERE = Path(__file__).parent
-_RULES = "ripple.v"
 _ELABORATED = "elaborated.json"
+_SLANG = "read_slang --keep-hierarchy --single-unit --ignore-assertions"
 _FLIP_FLOPS = " ".join(f"-cell {cell} x" for cell in ("$_DFF_P_", "$_DFF_PN0_", "$_DFF_PN1_"))
 _RARE_GATES = "t:$_NAND_ t:$_NOR_ t:$_ANDNOT_ t:$_ORNOT_ t:$_NMUX_ t:$_AOI* t:$_OAI*"
-_ADDERS = {
-    "han-carlson": "-map +/choices/han-carlson.v",
-    "kogge-stone": "-map +/choices/kogge-stone.v",
-    "sklansky": "-map +/choices/sklansky.v",
-    "brent-kung": "",
-    "ripple": f"-map {_RULES}",
-}
 # Narrow counters gain nothing from another structure.
 _WITH_SUMS = "t:$add t:$sub t:$neg t:$mul %u %u %u r:Y_WIDTH>=12 %i %m"
 _WITH_PRODUCTS = "t:$mul r:Y_WIDTH>=12 %i %m"
-
-
-@dataclass(frozen=True)
-class Structure:
-    """How `+`, `-` and `*` become gates."""
-
-    adder: str
-    booth: bool = False
+# How `+`, `-` and `*` become gates: in which modules, whether by Booth's recoding, and with which carry tree.
+_STRUCTURES = (
+    ("", False, "-map +/choices/han-carlson.v"),
+    (_WITH_PRODUCTS, True, "-map +/choices/han-carlson.v"),
+    (_WITH_SUMS, True, "-map +/choices/kogge-stone.v"),
+    (_WITH_SUMS, True, ""),  # Yosys's own is Brent and Kung's.
+)
 
 
 @dataclass(frozen=True)
@@ -53,26 +45,29 @@ class Request:
     parameters: Mapping[str, int]
     optional_parameters: Mapping[str, int]
     """Given only if the top module declares them."""
-    structures: tuple[Structure, ...]
 
 
 def elaborate(staged: Staged, request: Request, shop: Workshop) -> Design:
-    files = {**staged.files, _RULES: (_HERE / _RULES).read_text()}
-    scripts = [[*reader, *_synthesis(request.structures)] for reader in _readers(staged, request)]
+    scripts = [[*reader, *_synthesis()] for reader in _readers(staged, request)]
 
     def run() -> list[str]:
-        for name, text in files.items():
+        for name, text in staged.files.items():
             shop.write(name, text)
-        return _first_to_read(scripts, len(request.structures), staged, shop)
+        return _first_to_read(scripts, staged, shop)
 
     # The checks and the runner decide the outcome too, so their text is part of the key.
     programs = [(_HERE / name).read_text() for name in ("faults.py", "run_yosys.py")]
-    top, *netlists = remembered([files, scripts, programs], run)
+    top, *netlists = remembered([staged.files, scripts, programs], run)
     modules: dict[str, list[Module]] = {}
     for netlist in netlists:
         for name, module in read_design(netlist.encode()).items():
             modules.setdefault(name, []).append(module)
     return Design(faults.Top(**json.loads(top)), modules)
+
+
+def plain_name(module: str) -> str:
+    """The source's name of a module, which Yosys extends by its parameters."""
+    return module.split("\\")[1] if module.startswith("$paramod") else module.partition("$")[0]
 
 
 def _readers(staged: Staged, request: Request) -> Iterator[list[str]]:
@@ -94,9 +89,7 @@ def _readers(staged: Staged, request: Request) -> Iterator[list[str]]:
         ]
     if staged.system_verilog:
         overrides = " ".join(f"-G {name}={value}" for name, value in (optional | given).items())
-        yield [
-            f"read_slang --keep-hierarchy --single-unit --ignore-assertions --top {request.top} {overrides} {entries}"
-        ]
+        yield [f"{_SLANG} --top {request.top} {overrides} {entries}"]
 
 
 def _literal(value: int) -> str:
@@ -104,25 +97,25 @@ def _literal(value: int) -> str:
     return f"{bits}'sh{value % (1 << bits):x}"
 
 
-def _synthesis(structures: tuple[Structure, ...]) -> Iterator[str]:
+def _synthesis() -> Iterator[str]:
     yield from ("proc -noopt", "delete t:$print t:$check t:$assert t:$assume t:$cover", "opt_clean")
     yield f"write_json -noscopeinfo {_ELABORATED}"
     yield from ("setattr -unset init", "setattr -unset keep_hierarchy", "setattr -mod -set keep_hierarchy 1")
     yield from ("setattr -mod -unset keep_hierarchy A:inline A:top %d", "flatten -noscopeinfo", "hierarchy")
     yield from ("opt -fast -nodffe -nosdff", "wreduce", "peepopt", "opt_clean", "memory -nordff", "opt_clean")
     yield "design -save words"
-    for index, structure in enumerate(structures):
+    for index, (modules, booth, adder) in enumerate(_STRUCTURES):
         if index:
-            yield from ("design -load words", f"select {_WITH_PRODUCTS if structure.booth else _WITH_SUMS}")
-        if structure.booth:
+            yield from ("design -load words", f"select {modules}")
+        if booth:
             yield "booth"
         yield from ("alumacc", "opt_expr -fine", "opt_clean")
-        yield f"techmap {_ADDERS[structure.adder]} -map +/techmap.v"
+        yield f"techmap {adder} -map +/techmap.v"
         yield from ("opt_expr -mux_undef", f"dfflegalize {_FLIP_FLOPS}", f"aigmap {_RARE_GATES}", "opt_clean")
         yield f"write_json -selected -noscopeinfo gates_{index}.json"
 
 
-def _first_to_read(scripts: list[list[str]], structures: int, staged: Staged, shop: Workshop) -> list[str]:
+def _first_to_read(scripts: list[list[str]], staged: Staged, shop: Workshop) -> list[str]:
     """Try each reader until one accepts the sources. Give the top module's description and the netlists."""
     complaints = []
     for script in scripts:
@@ -137,7 +130,7 @@ def _first_to_read(scripts: list[list[str]], structures: int, staged: Staged, sh
             raise Failure(complaints[-1])
         return [
             json.dumps(vars(top)),
-            *(shop.take(f"gates_{index}.json") or "" for index in range(structures)),
+            *(shop.take(f"gates_{index}.json") or "" for index in range(len(_STRUCTURES))),
         ]
     # The strictest reader of the files' language words the fault best.
     raise Failure(complaints[-1 if staged.system_verilog else 0])

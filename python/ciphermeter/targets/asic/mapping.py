@@ -1,6 +1,5 @@
 """ABC maps each distinct module's logic to cells, in several ways."""
 
-from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,12 +9,30 @@ from ciphermeter.processes import describe_exit
 from ciphermeter.targets.asic.store import remembered
 from ciphermeter.targets.asic.workshop import Workshop
 
-SIZE = "topo; buffer -p -N 6; upsize; dnsize"
-SCRIPTS = (
-    f"dch; map; {SIZE}",
-    f"&get -n; &nf; &put; {SIZE}",
-    "dch; amap -m; topo; buffer -p -N 12; dnsize",
-)
+_FOR_SPEED = "topo; buffer -p -N 6; upsize; dnsize"
+_FOR_AREA = "topo; buffer -p -N 16; dnsize"
+_LARGE = 2000
+_TABLE_INPUTS = 10
+
+
+def _scripts(module: Module) -> list[str]:
+    """No one script suits all logic: `map` is the quickest on tables, but doubles the size of XOR networks."""
+    # Only logic that is about as large as its truth table is rebuilt from that. A compact circuit is meant.
+    table = module.inputs <= _TABLE_INPUTS and module.gates >= 2 << module.inputs
+    small = module.gates < _LARGE
+    wanted = {
+        f"&get -n; &nf; &put; {_FOR_SPEED}": not table,
+        f"&get -n; &dch; &nf; &put; {_FOR_SPEED}": small or table,
+        f"dch; map -G 400; {_FOR_SPEED}": small or table,
+        f"amap -m; {_FOR_SPEED}": small and not table,
+        f"dch; amap -m; {_FOR_AREA}": True,
+        f"dc2; dc2; dch; amap -m; {_FOR_AREA}": small,
+        f"collapse; sop; strash; &get -n; &dch; &nf; &put; {_FOR_SPEED}": table,
+        f"collapse; sop; fx; strash; dch; map -G 400; {_FOR_SPEED}": table and small,
+        f"collapse; muxes; strash; &get -n; &dch; &nf; &put; {_FOR_SPEED}": table and small,
+        f"collapse; sop; fx; strash; dc2; dch; amap -m; {_FOR_AREA}": table and small,
+    }
+    return [script for script, suits in wanted.items() if suits]
 
 
 class Mapper:
@@ -23,27 +40,26 @@ class Mapper:
         self._library = library
         self._shop = shop
         self._files = dict(zip(("cells.lib", "ports.constr"), library.for_abc(), strict=True))
-        self._mapped: dict[tuple[str, Sequence[str]], list[str]] = {}
+        self._mapped: dict[str, list[str]] = {}
         for name, text in self._files.items():
             shop.write(name, text)
 
-    def map(self, module: Module, scripts: tuple[str, ...], name: str) -> list[MappedModule]:
-        """Give one mapping for each script."""
+    def map(self, module: Module, name: str) -> list[MappedModule]:
+        """Give one mapping for each script that suits the module."""
         if not module.gates:
             return [MappedModule(module, "", self._library)]
-        key = (module.blif, scripts)
-        if key not in self._mapped:
-            commands = _commands(scripts)
-            inputs = [self._files, module.blif, commands]
-            self._mapped[key] = remembered(inputs, lambda: self._run(module, commands, len(scripts), name))
-        return [MappedModule(module, blif, self._library) for blif in self._mapped[key]]
+        if module.blif not in self._mapped:
+            scripts = _scripts(module)
+            inputs = [self._files, module.blif, _commands(scripts)]
+            self._mapped[module.blif] = remembered(inputs, lambda: self._run(module, scripts, name))
+        return [MappedModule(module, blif, self._library) for blif in self._mapped[module.blif]]
 
-    def _run(self, module: Module, commands: list[str], count: int, name: str) -> list[str]:
+    def _run(self, module: Module, scripts: list[str], name: str) -> list[str]:
         """Each module has a process to itself, so that its cells cannot depend on what else was mapped."""
         self._shop.write("logic.blif", module.blif)
-        self._shop.write("script.abc", "\n".join(commands) + "\n")
+        self._shop.write("script.abc", _commands(scripts))
         done = self._shop.run([_abc(), "-s", "-f", "script.abc"], f"ABC was mapping the module {name}")
-        outputs = [self._shop.take(f"mapped_{index}.blif") or "" for index in range(count)]
+        outputs = [self._shop.take(f"mapped_{index}.blif") or "" for index in range(len(scripts))]
         if done.returncode or not all(outputs):
             log = (done.stdout + done.stderr).decode(errors="replace").strip()
             raise Failure(
@@ -52,11 +68,11 @@ class Mapper:
         return outputs
 
 
-def _commands(scripts: Sequence[str]) -> list[str]:
+def _commands(scripts: list[str]) -> str:
     commands = ["read_lib -v cells.lib", "read_constr ports.constr"]
     for index, script in enumerate(scripts):
         commands.append(f"read_blif logic.blif; strash; {script}; write_blif mapped_{index}.blif")
-    return commands
+    return "\n".join(commands) + "\n"
 
 
 def _abc() -> Path:

@@ -9,8 +9,9 @@ from ciphermeter.errors import InputError
 from ciphermeter.targets.asic import cells, model
 from ciphermeter.targets.asic.bench import Bench
 from ciphermeter.targets.asic.figures import PAPERS_WHAT_IF, WhatIf, figures_of
+from ciphermeter.targets.asic.search import GOALS
 from ciphermeter.targets.asic.store import yosys_version
-from ciphermeter.targets.asic.synthesis import GOALS, synthesise
+from ciphermeter.targets.asic.synthesis import synthesise
 from ciphermeter.targets.base import Engine, Figures, Job, Option, Target
 from ciphermeter.targets.verify import verify
 
