@@ -13,15 +13,27 @@ if TYPE_CHECKING:
     from ciphermeter.api import check as check
     from ciphermeter.api import list_ciphers as list_ciphers
     from ciphermeter.api import measure as measure
+    from ciphermeter.api import study as study
+    from ciphermeter.api import write_report as write_report
     from ciphermeter.assembler import assemble as assemble
-    from ciphermeter.native import cipher as cipher
-    from ciphermeter.results.comparison import compare as compare
     from ciphermeter.machine import Machine as Machine
+    from ciphermeter.native import cipher as cipher
+    from ciphermeter.profiling import Profile as Profile
+    from ciphermeter.profiling import profile as profile
+    from ciphermeter.proof import prove as prove
+    from ciphermeter.proof import prove_file as prove_file
+    from ciphermeter.results.comparison import compare as compare
     from ciphermeter.results.file import Results as Results
     from ciphermeter.results.record import Result as Result
+    from ciphermeter.targets.firmware.timing import Proof as Proof
 
 # Each name is imported on first use, which keeps `--help` and the workers quick to start.
 _HOMES = {
+    "Profile": "profiling",
+    "Proof": "targets.firmware.timing",
+    "profile": "profiling",
+    "prove": "proof",
+    "prove_file": "proof",
     "Machine": "machine",
     "Result": "results.record",
     "Results": "results.file",
@@ -31,6 +43,8 @@ _HOMES = {
     "compare": "results.comparison",
     "list_ciphers": "api",
     "measure": "api",
+    "study": "api",
+    "write_report": "api",
 }
 
 __all__ = ["Error", "Failure", "InputError", "Unavailable", "__version__"]

@@ -1,4 +1,4 @@
-"""`measure` and `check`, as the command line and Python programs both call them."""
+"""Measuring, checking and reporting, as the command line and Python programs both call them."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -16,6 +16,7 @@ from ciphermeter.runner.margins import margins as read_margins
 from ciphermeter.runner.plan import Selection
 from ciphermeter.runner.request import CipherName
 from ciphermeter.runner.run import Progress, Resources
+from ciphermeter.runner.study import selections
 from ciphermeter.vectors.order import ORDERS
 
 T = TypeVar("T")
@@ -117,6 +118,41 @@ def check(
             own_vectors=not files,
         )
         return [row for cipher, own in zip(chosen, cases, strict=True) for row in checker.check(cipher, own)]
+
+
+def study(
+    *ciphers: CipherName,
+    targets: str | Iterable[str] = (),
+    everything: bool = False,
+    margins: str | os.PathLike[str] | None = None,
+    options: Options | None = None,
+    workers: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Measure the rows of a report: those behind the four papers' tables or, with `everything`, all."""
+    chosen = request.load_ciphers(ciphers)
+    asked = Selection(targets=several(targets), options=option_values(options))
+    request.validate(chosen, asked)
+    counts = read_margins(None if margins is None else Path(margins), chosen)
+    requests = [
+        (cipher, selection)
+        for cipher in chosen
+        for selection in selections(cipher, asked.targets, asked.options, counts, everything=everything)
+    ]
+    resources = Resources(workers=workers, cache=cache, scheduler=scheduler, progress=progress or Progress())
+    return request.measure(requests, resources)
+
+
+def write_report(results: Results | str | os.PathLike[str], directory: str | os.PathLike[str]) -> None:
+    """Draw results, or a results file, as `index.html` with its tables and charts."""
+    from ciphermeter import report  # matplotlib takes most of a second to import.
+
+    if isinstance(results, Results):
+        report.write(results, Path(directory))
+    else:
+        report.write(Results.load(results), Path(directory), origin=results)
 
 
 def several(values: T | Iterable[T]) -> tuple[T, ...]:

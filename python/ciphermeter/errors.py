@@ -24,6 +24,19 @@ class Unavailable(Error):
     """The work cannot be done here: a tool is missing or the chip is too small. Its row says `skipped`."""
 
 
+class DoesNotFit(Unavailable):
+    """Firmware that works, but not in so small a part."""
+
+    def __init__(self, title: str, ram_short: int, rom_short: int) -> None:
+        self.title, self.ram_short, self.rom_short = title, ram_short, rom_short
+        shortages = ((ram_short, "RAM"), (rom_short, "ROM"))
+        needs = [f"{size:,} more byte{'s' * (size > 1)} of {kind}" for size, kind in shortages if size]
+        super().__init__(f"does not fit {title}: it needs {' and '.join(needs)}")
+
+    def __reduce__(self) -> tuple[type["DoesNotFit"], tuple[str, int, int]]:
+        return DoesNotFit, (self.title, self.ram_short, self.rom_short)
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> str:
     """Word the complaint about a name that is not among `choices`, with the nearest one if any is near."""
     names = sorted(choices)

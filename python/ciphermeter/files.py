@@ -49,6 +49,13 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode_text(read_bytes(path, limit))
 
 
+def check_writable(directory: Path) -> None:
+    """Find out before a long run, and not after it, that its output cannot be written."""
+    existing = next(path for path in (directory, *directory.absolute().parents) if os.path.lexists(path))
+    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
+        raise InputError("cannot be written: it is not a folder that you may write to", existing)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step, so that no reader and no interruption meets half a file."""
     data = content.encode() if isinstance(content, str) else content

@@ -1,6 +1,6 @@
 """A cipher folder as typed values. `manifest.py` has checked everything in here."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -9,6 +9,13 @@ from ciphermeter.vectors.case import Case
 
 Operation = Literal["encrypt", "decrypt", "compress", "both"]
 Scalar = bool | int | float | str
+
+USUAL_KEY_BITS = 128
+
+
+def usual_size(key_bits: Collection[int]) -> int:
+    """Pick the key size at which a cipher is compared with others."""
+    return min(sorted(key_bits), key=lambda bits: abs(bits - USUAL_KEY_BITS))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,9 @@ from ciphermeter.cli.check import check
 from ciphermeter.cli.compare import compare
 from ciphermeter.cli.list import list_ciphers
 from ciphermeter.cli.measure import measure
+from ciphermeter.cli.profile import profile
+from ciphermeter.cli.prove import prove
+from ciphermeter.cli.report import report
 from ciphermeter.errors import Error, InputError
 from ciphermeter.version import VERSION
 
@@ -20,7 +23,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command("list")(list_ciphers)
 app.command()(check)
 app.command()(measure)
+app.command()(prove)
+app.command()(profile)
 app.command()(asm)
+app.command()(report)
 app.command()(compare)
 app.command()(cache)
 

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +27,10 @@ Operations = Annotated[
 ]
 KeyBits = Annotated[list[int] | None, typer.Option("--key-bits", help="All key sizes if none.", metavar="N")]
 BlockBits = Annotated[int | None, typer.Option("--block-bits", help="Another block size.", metavar="N")]
+Margins = Annotated[
+    Path | None,
+    typer.Option(help="Your own minimal round counts: a cipher and a count on a line.", metavar="FILE"),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _BUILD = "How to build (each is repeatable, and every combination is a row)"

@@ -1,7 +1,6 @@
 """`ciphermeter measure`."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,10 +27,7 @@ def measure(
     rounds: Annotated[
         str | None, typer.Option(help="Another round count for the C, or `minimal` for Biham's.", metavar="N")
     ] = None,
-    margins: Annotated[
-        Path | None,
-        typer.Option(help="Your own minimal counts: a cipher and a count on a line.", metavar="FILE"),
-    ] = None,
+    margins: common.Margins = None,
     sweep: Annotated[
         bool, typer.Option("--sweep", help="Try all declared values and mark the Pareto front.")
     ] = False,
@@ -75,5 +71,4 @@ def measure(
     rows.explain(results)
     if ciphers:
         rows.name_missing_platforms(api.list_ciphers(*ciphers), targets or ())
-    if not results.passed:
-        raise typer.Exit(1)
+    rows.exit_unless_passed(results)

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from textwrap import indent
 
+import typer
+
 from ciphermeter.catalog.model import CImplementation, Cipher
 from ciphermeter.cli import terminal
+from ciphermeter.errors import Failure
 from ciphermeter.results import layout, tables
 from ciphermeter.results.file import Results
 from ciphermeter.results.record import Result
@@ -28,7 +31,7 @@ def print_results(results: Results, output_format: str) -> None:
                 print(f"% {name}: {' '.join(caption.split())}\n{tables.as_latex(table)}")
 
 
-def explain(results: Results) -> None:
+def explain(results: Sequence[Result]) -> None:
     """Give each distinct reason and warning once, with the first row that has it."""
     messages: dict[tuple[str, str], list[Result]] = {}
     for row in results:
@@ -40,10 +43,13 @@ def explain(results: Results) -> None:
     for (kind, message), rows in messages.items():
         others = f", and {len(rows) - 1} more" if len(rows) > 1 else ""
         terminal.say(f"{kind}: {layout.label(rows[0])}{others}\n{indent(message, '    ')}")
-    if not any(row.status != "skipped" for row in results):
-        terminal.say(
-            "error: nothing could run" + ("" if results else ": no implementation matches the request")
-        )
+
+
+def exit_unless_passed(results: Results) -> None:
+    if all(row.status == "skipped" for row in results):
+        raise Failure("nothing could run" + ("" if results else ": no implementation matches the request"))
+    if not results.passed:
+        raise typer.Exit(1)
 
 
 def name_missing_platforms(ciphers: Sequence[Cipher], targets: Sequence[str]) -> None:

@@ -6,7 +6,18 @@ from dataclasses import replace
 from ciphermeter.results.record import Result
 
 # Options that describe the platform and not the design. Rows that differ in one do not compete.
-CONDITIONS = ("block_bits", "part", "library", "corner")
+CONDITIONS = (
+    "block_bits",
+    "rotations",
+    "through_nist",
+    "part",
+    "hmos",
+    "command_cycles",
+    "library",
+    "corner",
+    "wire_load",
+    "what_if",
+)
 
 
 def costs(row: Result) -> tuple[float, ...]:

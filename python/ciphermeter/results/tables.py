@@ -92,3 +92,4 @@ def as_latex(table: Table) -> str:
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}
+SUFFIXES = {"csv": "csv", "markdown": "md", "latex": "tex"}

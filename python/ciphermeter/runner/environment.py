@@ -9,7 +9,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ciphermeter.catalog.model import Cipher, Firmware, Implementation
+from ciphermeter import parts
+from ciphermeter.catalog.model import Cipher, Implementation
+from ciphermeter.runner.plan import Selection, options_of, placements
 from ciphermeter.version import VERSION
 
 
@@ -26,6 +28,7 @@ def describe(ciphers: Sequence[Cipher]) -> dict[str, Any]:
         "cpu": _cpu_name(),
         "date": datetime.now(UTC).date().isoformat(),
         "ciphers": facts,
+        "parts": {part.name: _part(part) for part in parts.built_in()},
     }
 
 
@@ -50,12 +53,23 @@ def _implementation(cipher: Cipher, implementation: Implementation) -> dict[str,
     return {
         "name": implementation.name,
         "language": implementation.language,
-        "cpu": implementation.cpu if isinstance(implementation, Firmware) else None,
+        "targets": {
+            place.name: {name: option.default for name, option in options_of(place, each).items()}
+            for place, each in placements(cipher, Selection())
+            if each is implementation
+        },
+        "has_assembly": any(name.lower().endswith(".s") for name in implementation.files),
+        "parameters": list(implementation.parameters),
         "operations": list(implementation.operations),
         "description": implementation.description,
         # The name alone: a results file is passed around, and a path says too much about its author.
         "folder": None if cipher.built_in else cipher.folder.resolve().name,
     }
+
+
+def _part(part: parts.Part) -> dict[str, Any]:
+    names = ("title", "ram_bytes", "rom_bytes", "eeprom_bytes", "clock_hz", "price_usd_1999", "map")
+    return {name: getattr(part, name) for name in names}
 
 
 def _cpu_name() -> str:

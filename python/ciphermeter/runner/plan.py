@@ -30,6 +30,7 @@ class Selection:
 
     targets: tuple[str, ...] = ()
     implementations: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
     operations: tuple[str, ...] = ()
     key_bits: tuple[int, ...] = ()
     block_bits: int | None = None
@@ -76,6 +77,7 @@ def placements(cipher: Cipher, selection: Selection) -> Iterator[tuple[Target, I
         for implementation in cipher.implementations:
             if (
                 _wanted(implementation.name, selection.implementations)
+                and _wanted(implementation.language, selection.languages)
                 and _wanted(platform.name, implementation.targets)
                 and platform.accepts(implementation)
             ):

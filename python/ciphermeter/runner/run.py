@@ -82,6 +82,9 @@ def run(drafts: Sequence[Job], resources: Resources) -> list[Result]:
 
 def result_of(job: Job, outcome: Figures | Error) -> Result:
     origin = {"block_bits": job.block_bits, "tools": dict(job.tools), "source_hash": job.sources.digest[:16]}
+    figures = {"reason": str(outcome)} if isinstance(outcome, Error) else dict(outcome)
+    reason = figures.pop("reason", None)
+    is_failure = isinstance(outcome, Error) and not isinstance(outcome, Unavailable)
     return Result(
         cipher=job.cipher,
         implementation=job.implementation.name,
@@ -90,13 +93,9 @@ def result_of(job: Job, outcome: Figures | Error) -> Result:
         key_bits=job.key_bits,
         rounds=job.rounds,
         options=dict(job.options),
-        status="skipped"
-        if isinstance(outcome, Unavailable)
-        else "failed"
-        if isinstance(outcome, Error)
-        else "ok",
-        reason=str(outcome) if isinstance(outcome, Error) else None,
-        figures=origin if isinstance(outcome, Error) else outcome | origin,
+        status="ok" if reason is None else "failed" if is_failure else "skipped",
+        reason=reason,
+        figures=figures | origin,
     )
 
 
@@ -118,7 +117,7 @@ def _run_exact(jobs: dict[int, Job], executor: Executor, resources: Resources) -
             outcomes[index] = error
         else:
             # A row without its random inputs may owe that to a passing fault, so it is not kept.
-            if cache and ("random-inputs" in figures["checks"]) == (jobs[index].reference is not None):
+            if cache and (jobs[index].reference is None or figures.get("checks") != ["known-answers"]):
                 cache.put(keys[index], figures)
         resources.progress.advance()
     return outcomes

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ciphermeter.errors import Error, Failure
+from ciphermeter.errors import DoesNotFit, Error, Failure
 from ciphermeter.targets.base import Figures, Job
 from ciphermeter.targets.registry import target
 from ciphermeter.targets.verify import check_known_answers
@@ -16,7 +16,11 @@ T = TypeVar("T")
 def measure(job: Job) -> Figures:
     def work() -> Figures:
         checked, notes = with_sound_reference(job)
-        return _finished(checked, target(job.target).measure(checked), notes)
+        try:
+            return _finished(checked, target(job.target).measure(checked), notes)
+        except DoesNotFit as misfit:
+            # As exact as any figure, and so returned as one, for the cache to keep.
+            return {"reason": str(misfit), "ram_short": misfit.ram_short, "rom_short": misfit.rom_short}
 
     return guarded(work)
 

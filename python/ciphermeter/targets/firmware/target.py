@@ -7,30 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from ciphermeter import parts
+from ciphermeter._core.cpu import EXECUTED
 from ciphermeter.catalog import model
-from ciphermeter.errors import Error, Failure, Unavailable
+from ciphermeter.errors import DoesNotFit, Error, Failure
 from ciphermeter.files import read_bytes
 from ciphermeter.parts import Part
 from ciphermeter.targets.base import Figures, Job, Option, Target
 from ciphermeter.targets.firmware.build import Firmware, build
 from ciphermeter.targets.firmware.cpus import Cpu
 from ciphermeter.targets.firmware.harness import Harness
+from ciphermeter.targets.firmware.profile import Breakdown, counts_of
+from ciphermeter.targets.firmware.timing import Proof, prove_firmware
 from ciphermeter.targets.verify import random_requests, verify
 
 RANDOM_CASES = 64
-
-
-class DoesNotFit(Unavailable):
-    """Firmware that works, but not in so small a part."""
-
-    def __init__(self, title: str, ram_short: int, rom_short: int) -> None:
-        self.title, self.ram_short, self.rom_short = title, ram_short, rom_short
-        shortages = ((ram_short, "RAM"), (rom_short, "ROM"))
-        needs = [f"{size:,} more byte{'s' * (size > 1)} of {kind}" for size, kind in shortages if size]
-        super().__init__(f"does not fit {title}: it needs {' and '.join(needs)}")
-
-    def __reduce__(self) -> tuple[type["DoesNotFit"], tuple[str, int, int]]:
-        return DoesNotFit, (self.title, self.ram_short, self.rom_short)
 
 
 class FirmwareTarget(Target):
@@ -85,13 +75,19 @@ class FirmwareTarget(Target):
             verify(job, harness, RANDOM_CASES)
         return harness
 
+    def examine(self, job: Job, part: Part) -> tuple[Harness, bool, Proof]:
+        """Verify and prove the job. Gives the harness with all its samples, `keeps_key` and the proof."""
+        harness = self.verified(job, part)
+        keeps_key = harness.keeps_key(random_requests(job, RANDOM_CASES))
+        if not hasattr(harness.board.simulator, 'prove'): return harness, keeps_key, Proof('unproved', reason='the prover is still being built')  # TEMP
+        return harness, keeps_key, prove_firmware(harness, keeps_key)
+
     def measure(self, job: Job) -> Figures:
         return self.measure_on(job, self.part(job))[1]
 
     def measure_on(self, job: Job, part: Part) -> tuple[Firmware, Figures]:
         """Build, verify, prove and measure the job at the addresses of `part`."""
-        harness = self.verified(job, part)
-        keeps_key = harness.keeps_key(random_requests(job, RANDOM_CASES))
+        harness, keeps_key, proof = self.examine(job, part)
         schedule, block = harness.worst("schedule"), harness.worst("block")
         return harness.firmware, {
             "cycles_schedule": schedule.cycles if schedule else 0,
@@ -99,7 +95,10 @@ class FirmwareTarget(Target):
             "ram_bytes": len(harness.ram_addresses),
             "rom_bytes": harness.firmware.rom_bytes,
             "keeps_key": keeps_key,
+            **proof.figures(),
             **self.cpu.figures(part, harness.ram_addresses, harness.tallies),
+            **({"warnings": warnings} if (warnings := list(_warnings(harness))) else {}),
+            "profile": Breakdown(harness.firmware, list(counts_of(harness))).stored() if hasattr(harness.board.simulator, "prove") else {},
         }
 
     def _harness(self, job: Job, part: Part) -> Harness:
@@ -136,3 +135,10 @@ class FirmwareTarget(Target):
                 0, roomy.firmware.rom_bytes - len(part.rom[0])
             )
         return max(ram_short, firmware.outside_ram(roomy.stack_bytes)), firmware.outside_rom()
+
+
+def _warnings(harness: Harness) -> Iterator[str]:
+    program = harness.firmware.image.program
+    yield from program.warnings if program else ()
+    if in_ram := [address for address, ways in harness.ram.items() if ways & EXECUTED]:
+        yield f"it runs code from RAM, at ${min(in_ram):04X}"

@@ -1,0 +1,63 @@
+"""`ciphermeter report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ciphermeter.cli import common
+from ciphermeter.errors import InputError
+
+
+def report(
+    ciphers: common.Ciphers = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder to write.", metavar="DIR")
+    ] = Path("report"),
+    source: Annotated[
+        Path | None, typer.Option("--from", help="Redraw a results file, measuring nothing.", metavar="FILE")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Add every other size and variant.")] = False,
+    targets: common.Targets = None,
+    margins: common.Margins = None,
+    options: common.Options = None,
+    cc: common.Compilers = None,
+    cflags: common.CompilerFlags = None,
+    libraries: common.Libraries = None,
+    workers: common.Workers = None,
+    no_cache: common.NoCache = False,
+    scheduler: common.Scheduler = None,
+) -> None:
+    """Measure what the four papers measured, and write DIR/index.html and DIR/results.json."""
+    from ciphermeter import api
+    from ciphermeter.cli import rows, terminal
+    from ciphermeter.files import check_writable
+
+    values = common.option_values(options, cc=cc, cflags=cflags, library=libraries)
+    if source is not None:
+        if ciphers or everything or targets or margins or values or scheduler:
+            raise InputError("--from redraws a file as it is, and takes no cipher and no option but -o")
+        api.write_report(source, output)
+        print(output / "index.html")
+        return
+    api.list_ciphers(*ciphers or ())
+    check_writable(output)
+    with terminal.progress() as progress:
+        results = api.study(
+            *ciphers or (),
+            targets=targets or (),
+            everything=everything,
+            margins=margins,
+            options=values,
+            workers=workers,
+            cache=not no_cache,
+            scheduler=scheduler,
+            progress=progress,
+        )
+        progress.start("drawing", 1)
+        api.write_report(results, output)
+    rows.explain(
+        [row for row in results if row.status == "failed"] if any(row.ok for row in results) else results
+    )
+    print(output / "index.html")
+    rows.exit_unless_passed(results)

@@ -1,0 +1,44 @@
+"""The report. It reads results only, and never runs anything."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ciphermeter.errors import InputError
+from ciphermeter.files import write_whole
+from ciphermeter.report import html
+from ciphermeter.report.document import Chart, Grid, Section
+from ciphermeter.report.sections import biham, ciphers, ichikawa, keating, overview, parts, rows, sano, today
+from ciphermeter.report.view import View
+from ciphermeter.results.file import Results
+from ciphermeter.results.tables import SUFFIXES, WRITERS
+
+_SECTIONS = (overview, keating, sano, ichikawa, biham, today, parts, ciphers, rows)
+
+
+def write(results: Results, directory: Path, origin: object = None) -> None:
+    """Write the page, the results, the tables and the charts. `origin` is the file that they came from."""
+    try:
+        view = View(results)
+        sections = [section for module in _SECTIONS if (section := module.section(view))]
+        files = dict(_attachments(sections))
+        page = html.page(view, sections)
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
+        if origin is None:
+            raise
+        raise InputError(f"a field is missing or of the wrong kind: {error!r}", origin) from None
+    # The page goes last: if it is new, so is all that it links to.
+    for name, content in (files | {"results.json": results.to_json(), "index.html": page}).items():
+        write_whole(directory / name, content)
+
+
+def _attachments(sections: list[Section]) -> Iterator[tuple[str, str | bytes]]:
+    for section in sections:
+        for block in section.content:
+            if isinstance(block, Section):
+                yield from _attachments([block])
+            elif isinstance(block, Chart):
+                yield f"charts/{block.name}.svg", block.svg
+                yield f"charts/{block.name}.pdf", block.pdf
+            elif isinstance(block, Grid):
+                for kind, writer in WRITERS.items():
+                    yield f"tables/{block.name}.{SUFFIXES[kind]}", writer(block.table())

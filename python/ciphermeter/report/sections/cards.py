@@ -1,0 +1,99 @@
+"""What the sections on the two smart cards share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ciphermeter.report import charts
+from ciphermeter.report.document import Chart, Entry
+from ciphermeter.report.measures import is_proved, profile_parts
+from ciphermeter.report.view import View, least, measured, value_of
+from ciphermeter.results.record import Result
+
+Published = Mapping[str, Any]
+
+
+def rivals(view: View, paper_row: Published, targets: Sequence[str]) -> list[Result]:
+    """Our assembly for the same work as a paper's row. Both papers demand constant time, so we do too."""
+    operation = paper_row.get("operation", "encrypt")
+    rows = view.rows(
+        paper_row["cipher"], targets, operation=operation, key_bits=paper_row["key_bits"], where=is_proved
+    )
+    return [row for row in rows if not view.is_compiled(row)]
+
+
+def within(rows: Sequence[Result], paper_row: Published, by: str) -> Result | None:
+    """Give the fastest row within the paper's RAM and ROM, or else the one that overshoots least."""
+
+    def overshoot(row: Result) -> float:
+        sizes = (("ram_bytes", "ram_total"), ("rom_bytes", "rom_total"))
+        return float(sum(max(0, row.figures[ours] / paper_row[theirs] - 1) for ours, theirs in sizes))
+
+    smallest = min(map(overshoot, rows), default=0)
+    return least([row for row in rows if overshoot(row) == smallest], by)
+
+
+def ours(view: View, row: Result | None) -> Entry:
+    if row is None:
+        return Entry("published only", "quiet")
+    name = row.implementation + (", coprocessor" if "commands" in row.figures else "")
+    return Entry(name, "own" if view.declaration(row).get("folder") else "", row, "status")
+
+
+def marked_name(view: View, paper_row: Published) -> Entry:
+    return view.name(paper_row["cipher"], paper_row["row"] + " \N{DOUBLE DAGGER}" * bool(paper_row["unlike"]))
+
+
+def unlike_notes(table: Sequence[Published]) -> list[str]:
+    rows_by_note: dict[str, list[str]] = {}
+    for row in table:
+        if row["unlike"]:
+            rows_by_note.setdefault(row["unlike"], []).append(row["row"])
+    return [f"\N{DOUBLE DAGGER} {', '.join(rows)}: {note}" for note, rows in rows_by_note.items()]
+
+
+def verdict(row: Result | None) -> Entry:
+    return Entry(row.timing, "" if is_proved(row) else "miss", row, "timing") if row else Entry(None)
+
+
+def sizes(row: Result | None) -> list[Entry]:
+    return [measured(row, "ram"), measured(row, "rom")]
+
+
+def pictures(view: View, name: str, targets: Sequence[str], by: str, unit: str) -> list[Chart | None]:
+    """Cycles against ROM and against RAM, and where the cycles go."""
+    rows = [row for cipher in view.ciphers for row in view.rows(cipher, targets) if not view.is_compiled(row)]
+    ciphers = [row for row in rows if row.operation == "encrypt"]
+
+    def series(row: Result) -> str:
+        return row.target if len(targets) > 1 else row.implementation
+
+    def against(size: str) -> Chart | None:
+        points = [
+            charts.Point(
+                value_of(row, size) or 0,
+                value_of(row, f"{by}_per_byte") or 0,
+                view.title(row.cipher),
+                series(row),
+                view.is_own(row.cipher),
+            )
+            for row in ciphers
+        ]
+        labels = (f"{size.upper()}, bytes", f"{unit} a byte")
+        return charts.scatter(
+            f"{name}-{size}",
+            f"Cycles against {size.upper()}",
+            points,
+            labels,
+            note="Encryption, with the key size nearest 128 bits.",
+        )
+
+    def shares(phase: str) -> Chart | None:
+        fastest = (least([row for row in rows if row.cipher == cipher], by) for cipher in view.ciphers)
+        bars = {
+            view.title(row.cipher): parts for row in fastest if row and (parts := profile_parts(row, phase))
+        }
+        title = f"Where the {phase}'s cycles go"
+        note = "Each cipher's fastest implementation, by routine and macro."
+        return charts.stacked_bars(f"{name}-{phase}-profile", title, bars, "", normalised=True, note=note)
+
+    return [against("rom"), against("ram"), shares("block"), shares("schedule")]

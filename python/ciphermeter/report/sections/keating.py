@@ -1,0 +1,136 @@
+"""Keating's 68HC05 study."""
+
+from collections.abc import Sequence
+
+from ciphermeter import papers
+from ciphermeter.report import claims
+from ciphermeter.report.document import Column, Columns, Entry, Grid, Section
+from ciphermeter.report.measures import profile_cycles
+from ciphermeter.report.sections import cards
+from ciphermeter.report.sections.columns import compared
+from ciphermeter.report.view import View, beside, least, measured, published, ratio, value_of
+from ciphermeter.results.record import Result
+
+TARGETS = ("hc05",)
+
+
+def section(view: View) -> Section | None:
+    if not view.has(*TARGETS):
+        return None
+    table = papers.table("keating")
+    rivals = [[row for row in cards.rivals(view, paper, TARGETS) if row.keeps_key] for paper in table]
+    matched = [(paper, cards.within(rows, paper, "block")) for paper, rows in zip(table, rivals, strict=True)]
+    blocks = [
+        "Each of the paper's rows stands beside our fastest implementation that fits its RAM and ROM, "
+        "keeps its key and is proved constant-time. Published figures are in italics. A ratio under 1 is "
+        "in our favour; one over 1 is red.",
+        _times(view, matched),
+        _memory(view, matched),
+        _fastest(view, [(paper, least(rows, "block")) for paper, rows in zip(table, rivals, strict=True)]),
+        _remarks({paper["row"]: row for paper, row in matched}),
+        *cards.pictures(view, "hc05", TARGETS, "block", "block cycles"),
+        *claims.grids(view, "keating"),
+    ]
+    return Section("keating", "A low-end card: the 68HC05", blocks, "68HC05", papers.source("keating"))
+
+
+Pairs = Sequence[tuple[cards.Published, Result | None]]
+
+
+def _times(view: View, pairs: Pairs) -> Grid:
+    columns: Columns = [
+        "row",
+        "implementation",
+        *compared("block"),
+        *compared("schedule", with_ratio=False),
+        *compared("both"),
+        "timing",
+    ]
+    rows = [
+        [
+            *(cards.marked_name(view, paper), cards.ours(view, row)),
+            *beside(row, "block", paper["cycles_run"]),
+            *beside(row, "schedule", paper["cycles_schedule"])[:2],
+            *beside(row, "total", paper["cycles_run"] + paper["cycles_schedule"]),
+            cards.verdict(row),
+        ]
+        for paper, row in pairs
+    ]
+    return Grid(
+        "keating-table-3", "Table 3: cycles", columns, rows, cards.unlike_notes([paper for paper, _ in pairs])
+    )
+
+
+def _memory(view: View, pairs: Pairs) -> Grid:
+    parts = {
+        "ram_key": "key RAM",
+        "ram_run": "block RAM",
+        "ram_schedule": "schedule RAM",
+        "rom_run": "block ROM",
+    }
+    columns: Columns = [
+        "row",
+        *compared("RAM"),
+        *compared("ROM"),
+        *(Column(name, group="published only") for name in parts.values()),
+    ]
+    rows = [
+        [
+            cards.marked_name(view, paper),
+            *beside(row, "ram", paper["ram_total"]),
+            *beside(row, "rom", paper["rom_total"]),
+            *(published(paper[part]) for part in parts),
+        ]
+        for paper, row in pairs
+    ]
+    note = (
+        "The paper's RAM is its scheduled key plus the larger work area. It does not say whether it counts "
+        "the stack; we count ours."
+    )
+    return Grid("keating-table-2", "Table 2: bytes", columns, rows, [note])
+
+
+def _fastest(view: View, pairs: Pairs) -> Grid:
+    # Where the paper has two rows for a cipher, the faster comes last.
+    by_work = {(paper["cipher"], paper["operation"]): (paper, row) for paper, row in pairs if row}
+    columns: Columns = ["row", "implementation", *compared("block"), "schedule", "RAM", "ROM", "timing"]
+    rows = [
+        [
+            *(cards.marked_name(view, paper), cards.ours(view, row)),
+            *beside(row, "block", paper["cycles_run"]),
+            *(measured(row, "schedule"), *cards.sizes(row), cards.verdict(row)),
+        ]
+        for paper, row in by_work.values()
+    ]
+    return Grid("keating-fastest", "With more memory than the paper's", columns, rows)
+
+
+def _remarks(matched: dict[str, Result | None]) -> Grid:
+    rows = []
+    for remark in papers.table("keating-remarks"):
+        row = matched[remark["row"]]
+        cycles = profile_cycles(row, remark["phases"].split(), remark["our_names"].split()) if row else None
+        whole = value_of(row, "total" if "schedule" in remark["phases"] else "block")
+        share = 100 * cycles / whole if cycles and whole else None
+        ours = [Entry(cycles, row=row, term="profile"), Entry(share, row=row, term="profile")]
+        theirs = [published(remark["cycles"]), published(remark["percent"])]
+        rows.append(
+            [
+                remark["row"],
+                remark["part"],
+                theirs[0],
+                ours[0],
+                ratio(cycles, remark["cycles"]),
+                theirs[1],
+                ours[1],
+            ]
+        )
+    columns: Columns = ["row", "spent on", *compared("cycles"), *compared("% of the time", with_ratio=False)]
+    note = "Where the paper gives only cycles or only a share, the other is worked out from its Table 3."
+    return Grid(
+        "keating-remarks",
+        "His remarks beside our profile",
+        columns,
+        rows if any(matched.values()) else [],
+        [note],
+    )

@@ -1,0 +1,97 @@
+"""Which cipher fits which chip."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ciphermeter.report.document import Column, Columns, Entry, Grid, Section
+from ciphermeter.report.view import View, least, published
+from ciphermeter.results.record import Result
+
+Part = Mapping[str, Any]
+
+
+def section(view: View) -> Section | None:
+    tried = {row.options.get("part") for row in view.results}
+    parts = {name: part for name, part in view.results.environment.get("parts", {}).items() if name in tried}
+    if not parts:
+        return None
+    parts = dict(
+        sorted(
+            parts.items(), key=lambda item: (item[1]["price_usd_1999"] or float("inf"), item[1]["ram_bytes"])
+        )
+    )
+    intro = (
+        "Each implementation was built at each part's addresses and run there. A cell is the time of one "
+        "block at the part's clock, for the fastest that fits; else the least by which any misses. The "
+        "command fit asks the same of your own chip."
+    )
+    return Section(
+        "parts", "Which cipher fits which chip", [intro, _matrix(view, parts), _catalogue(parts)], "Parts"
+    )
+
+
+def _matrix(view: View, parts: Mapping[str, Part]) -> Grid:
+    rows = []
+    for cipher in view.ciphers:
+        builds = {
+            name: view.rows(cipher, view.targets, options={"part": name}, with_unmeasured=True)
+            for name in parts
+        }
+        if any(builds.values()):
+            priced = (
+                part
+                for name, part in parts.items()
+                if part["price_usd_1999"] and any(row.ok for row in builds[name])
+            )
+            cheapest = next((f"{part['title']}, ${part['price_usd_1999']:.2f}" for part in priced), None)
+            rows.append(
+                [view.name(cipher), *(_cell(builds[name], part) for name, part in parts.items()), cheapest]
+            )
+    columns: Columns = [
+        Column("cipher"),
+        *(Column(part["title"], group="milliseconds a block") for part in parts.values()),
+        Column("cheapest in 1999"),
+    ]
+    return Grid("parts-matrix", "Ciphers against parts", columns, rows)
+
+
+def _cell(builds: list[Result], part: Part) -> Entry:
+    if best := least(builds, "block"):
+        milliseconds = 1000 * best.figures["cycles_block"] / part["clock_hz"] if part["clock_hz"] else None
+        return Entry(milliseconds, "heat1", best, "cycles_block", below=best.implementation)
+    if misses := [row for row in builds if "ram_short" in row.figures]:
+        nearest = min(
+            misses,
+            key=lambda row: sum(
+                row.figures[f"{kind}_short"] / part[f"{kind}_bytes"] for kind in ("ram", "rom")
+            ),
+        )
+        short = (
+            f"{size:,} {kind.upper()}"
+            for kind in ("ram", "rom")
+            if (size := nearest.figures[f"{kind}_short"])
+        )
+        return Entry(None, "quiet", nearest, "status", "no", below="short of " + ", ".join(short))
+    failed = next((row for row in builds if row.status == "failed"), None)
+    return Entry(None, "miss", failed, "status", "failed") if failed else Entry(None)
+
+
+def _catalogue(parts: Mapping[str, Part]) -> Grid:
+    rows = [
+        [
+            *(part["title"], part["ram_bytes"], part["rom_bytes"], published(part["eeprom_bytes"])),
+            *(part["clock_hz"] and part["clock_hz"] / 1e6, published(part["price_usd_1999"]), part["map"]),
+        ]
+        for part in parts.values()
+    ]
+    note = (
+        "After Table 1 of Keating and of Sano. Where optional RAM takes the place of ROM, it is switched on. "
+        "An unsourced map was not checked against a data sheet, and an assumed one is ours."
+    )
+    return Grid(
+        "parts-catalogue",
+        "The parts",
+        ["part", "RAM", "ROM", "EEPROM", "MHz", "USD in 1999", "memory map"],
+        rows,
+        [note],
+    )

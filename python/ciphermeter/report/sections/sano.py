@@ -1,0 +1,175 @@
+"""Sano's high-end card: the Z80 and its coprocessor."""
+
+from collections.abc import Sequence
+
+from ciphermeter import papers
+from ciphermeter.report import claims
+from ciphermeter.report.document import Cells, Column, Columns, Entry, Grid, Section
+from ciphermeter.report.measures import profile_cycles
+from ciphermeter.report.sections import cards
+from ciphermeter.report.sections.columns import compared
+from ciphermeter.report.view import View, beside, least, measured, published, ratio, value_of
+from ciphermeter.results.record import Result
+
+PLAIN, WITH_COPROCESSOR = TARGETS = ("z80", "z80-cop")
+
+Rivals = Sequence[tuple[cards.Published, list[Result]]]
+
+
+def section(view: View) -> Section | None:
+    if not any(row.target in TARGETS and not view.is_compiled(row) for row in view.results):
+        return None
+    table = papers.table("sano")
+    rivals = [
+        (paper, [row for row in cards.rivals(view, paper, TARGETS) if row.timing == "constant-flow"])
+        for paper in table
+    ]
+    blocks = [
+        "The paper counts T-states for the key schedule and one block, and allows no branch on a secret. "
+        "Each of its rows stands beside our fastest constant-flow implementation within its RAM and ROM "
+        "or, where we have none, the nearest. " + " ".join(view.models(*TARGETS)),
+        _summary(view, rivals),
+        _details(view, rivals),
+        _fastest(view, rivals),
+        _coprocessor(view, rivals),
+        _remarks(rivals),
+        *cards.pictures(view, "z80", TARGETS, "total", "schedule and block T-states"),
+        *claims.grids(view, "sano"),
+    ]
+    return Section(
+        "sano", "A high-end card: the Z80 and its coprocessor", blocks, "Z80", papers.source("sano")
+    )
+
+
+def _summary(view: View, rivals: Rivals) -> Grid:
+    rows = []
+    for paper, ours in rivals:
+        row = cards.within(ours, paper, "total")
+        figures = [*beside(row, "total", paper["cycles_total"]), *beside(row, "ram", paper["ram_total"])]
+        name = [cards.marked_name(view, paper), paper["key_bits"], cards.ours(view, row)]
+        rows.append([*name, *figures, *beside(row, "rom", paper["rom_total"])])
+    columns: Columns = [
+        "row",
+        "key",
+        "implementation",
+        *compared("schedule and block"),
+        *compared("RAM"),
+        *compared("ROM"),
+    ]
+    return Grid(
+        "sano-table-8",
+        "Table 8: the summary",
+        columns,
+        rows,
+        cards.unlike_notes([paper for paper, _ in rivals]),
+    )
+
+
+def _details(view: View, rivals: Rivals) -> Grid:
+    rows = []
+    for paper, ours in rivals:
+        if paper["cycles_run"]:
+            row = cards.within(ours, paper, "total")
+            internal = row.figures.get("ram_internal", 0) if row else None
+            external = row.figures.get("ram_external", row.ram_bytes) if row else None
+            rows.append(
+                [
+                    cards.marked_name(view, paper),
+                    *beside(row, "block", paper["cycles_run"], judged=False),
+                    *beside(row, "schedule", paper["cycles_schedule"], judged=False),
+                    *(published(paper["ram_internal"]), Entry(internal, row=row, term="ram_bytes")),
+                    *(published(paper["ram_external"]), Entry(external, row=row, term="ram_bytes")),
+                    *(published(paper["rom_run"]), published(paper["rom_schedule"])),
+                ]
+            )
+    columns: Columns = [
+        "row",
+        *compared("block"),
+        *compared("schedule"),
+        *compared("coprocessor RAM", with_ratio=False),
+    ]
+    columns += [
+        *compared("other RAM", with_ratio=False),
+        *(Column(name, group="ROM, published only") for name in ("block", "schedule")),
+    ]
+    note = (
+        "A key that we expand on the fly counts in the block, where the paper lists it apart. Only the "
+        "sums are like for like."
+    )
+    return Grid("sano-tables-3-to-9", "Tables 3 to 7 and 9: each cipher", columns, rows, [note])
+
+
+def _fastest(view: View, rivals: Rivals) -> Grid:
+    rows: list[Cells] = [
+        [
+            cards.marked_name(view, paper),
+            cards.ours(view, row),
+            *beside(row, "total", paper["cycles_total"]),
+            *cards.sizes(row),
+            _needs(row),
+        ]
+        for paper, ours in rivals
+        if (row := least(ours, "total"))
+    ]
+    columns: Columns = ["row", "implementation", *compared("schedule and block"), "RAM", "ROM", "needs"]
+    return Grid("sano-fastest", "With any amount of memory", columns, rows)
+
+
+def _needs(row: Result) -> str:
+    needs = {"needs_interrupts_off": "interrupts off", "uses_second_bank": "the second bank"}
+    return ", ".join(text for name, text in needs.items() if row.figures.get(name))
+
+
+def _coprocessor(view: View, rivals: Rivals) -> Grid:
+    rows = []
+    for paper, ours in rivals:
+        plain, helped = (least([row for row in ours if row.target == target], "total") for target in TARGETS)
+        alone, together = value_of(plain, "total"), value_of(helped, "total")
+        count = helped.figures["commands"] if helped else None
+        break_even = (alone - together) / count if alone and together and count and alone > together else None
+        slower = 100 * 50 * count / together if count and together else None
+        dependence = [Entry(value, row=helped, term="commands") for value in (count, slower, break_even)]
+        if plain or helped:
+            times = [measured(plain, "total"), measured(helped, "total"), ratio(together, alone)]
+            rows.append([view.name(paper["cipher"], paper["row"]), *times, *dependence])
+    columns: Columns = [
+        "row",
+        *(Column(name, group="T-states") for name in ("plain Z80", "coprocessor", "ratio")),
+    ]
+    columns += [
+        Column(name, group="dependence on the model")
+        for name in ("commands", "% slower if each took 50 more", "break-even cost")
+    ]
+    note = "An empty cell means that we have no coprocessor version of that cipher."
+    return Grid(
+        "sano-coprocessor",
+        "What the coprocessor buys",
+        columns,
+        rows if view.has(WITH_COPROCESSOR) else [],
+        [note],
+    )
+
+
+def _remarks(rivals: Rivals) -> Grid:
+    rows = []
+    for remark in papers.table("sano-remarks"):
+        ours = next(rows for paper, rows in rivals if paper["row"] == remark["row"])
+        for row in filter(
+            None, (least([row for row in ours if row.target == target], "total") for target in TARGETS)
+        ):
+            cycles = profile_cycles(row, remark["phases"].split(), remark["our_names"].split())
+            share = cycles and 100 * cycles / (value_of(row, "total") or 1)
+            rows.append(
+                [
+                    remark["row"],
+                    remark["part"],
+                    row.target,
+                    *(Entry(v, row=row, term="profile") for v in (cycles, share)),
+                ]
+            )
+    return Grid(
+        "sano-left-open",
+        "What the paper left open",
+        ["row", "spent on", "target", "T-states", "% of the time"],
+        rows,
+    )

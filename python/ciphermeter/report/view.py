@@ -1,0 +1,170 @@
+"""Results as the sections ask for them: like with like, and the best of each."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from ciphermeter.catalog.model import USUAL_KEY_BITS, Scalar, usual_size
+from ciphermeter.report.document import Entry, Tone
+from ciphermeter.report.measures import measure
+from ciphermeter.results.file import Results
+from ciphermeter.results.layout import is_self_checked
+from ciphermeter.results.record import Result
+
+# Like an implementation's parameters, these may differ between rows that are compared. Any other option is a
+# condition of the measurement, on which they must agree.
+_FREE_OPTIONS = ("goal", "deep_checks", "time_limit")
+
+
+class View:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self._facts: Mapping[str, Mapping[str, Any]] = results.environment.get("ciphers", {})
+        self._by_cipher: dict[str, list[Result]] = {}
+        self._usual: dict[tuple[str, str], Scalar] = {}
+        self.targets = list(dict.fromkeys(row.target for row in results))
+        for row in results:
+            self._by_cipher.setdefault(row.cipher, []).append(row)
+            for name, value in self.conditions(row).items():
+                self._usual.setdefault((row.target, name), value)
+
+    @property
+    def ciphers(self) -> list[str]:
+        """Users' ciphers first."""
+        return sorted(self._by_cipher, key=lambda name: not self.is_own(name))
+
+    def facts(self, cipher: str) -> Mapping[str, Any]:
+        return self._facts.get(cipher, {})
+
+    def title(self, cipher: str) -> str:
+        return str(self.facts(cipher).get("title", cipher))
+
+    def is_own(self, cipher: str) -> bool:
+        return not self.facts(cipher).get("built_in", True)
+
+    def declaration(self, row: Result) -> Mapping[str, Any]:
+        """Find what the manifest says of the row's implementation."""
+        for each in self.facts(row.cipher).get("implementations", ()):
+            is_there = each["name"] == row.implementation and row.target in each["targets"]
+            if is_there and row.operation in (*each["operations"], "both"):
+                return dict(each)
+        return {}
+
+    def is_compiled(self, row: Result) -> bool:
+        """Say whether the row is C, as opposed to assembly, an image or a circuit."""
+        declared = self.declaration(row)
+        return row.target == "host" or (declared.get("language") == "c" and not declared.get("has_assembly"))
+
+    def conditions(self, row: Result) -> dict[str, Scalar]:
+        free = (*_FREE_OPTIONS, "block_bits", *self.declaration(row).get("parameters", ()))
+        return {name: value for name, value in row.options.items() if name not in free}
+
+    def usual(self, target: str, option: str) -> Scalar | None:
+        """The first value in the results is the one against which the others are variants."""
+        return self._usual.get((target, option))
+
+    def values(self, target: str, option: str) -> list[Scalar]:
+        rows = (row for row in self.results if row.target == target and option in row.options)
+        return list(dict.fromkeys(row.options[option] for row in rows))
+
+    def all_rows(self, cipher: str) -> Sequence[Result]:
+        return self._by_cipher.get(cipher, ())
+
+    def key_bits(self, cipher: str) -> int:
+        """The cipher's key size nearest to the usual one, among those measured."""
+        return usual_size({row.key_bits for row in self.all_rows(cipher)} or {USUAL_KEY_BITS})
+
+    def rows(
+        self,
+        cipher: str,
+        target: str | Collection[str],
+        *,
+        operation: str = "encrypt",
+        key_bits: int | None = None,
+        rounds: int | None = None,
+        options: Mapping[str, Scalar] | None = None,
+        where: Callable[[Result], object] = lambda row: True,
+        with_unmeasured: bool = False,
+    ) -> list[Result]:
+        """Pick measured rows at the usual block size and conditions, but for `options`."""
+        targets, wanted = [target] if isinstance(target, str) else target, options or {}
+        operations = (operation, "both", "compress" if operation == "encrypt" else None)
+        bits = key_bits or self.key_bits(cipher)
+
+        def fits(row: Result) -> bool:
+            conditions = self.conditions(row)
+            usual = all(
+                value == wanted.get(name, self.usual(row.target, name)) for name, value in conditions.items()
+            )
+            own_rounds = (
+                self.facts(cipher)
+                .get("rounds", {})
+                .get(str(bits), None if is_self_checked(row) else row.rounds)
+            )
+            sized = row.rounds == (rounds or own_rounds) and "block_bits" not in row.options
+            return usual and sized and wanted.keys() <= conditions.keys() and bool(where(row))
+
+        return [
+            row
+            for row in self.all_rows(cipher)
+            if row.target in targets and row.operation in operations and row.key_bits == bits
+            if (row.ok or with_unmeasured) and fits(row)
+        ]
+
+    def name(self, cipher: str, label: str | None = None) -> Entry:
+        """The cell that names a cipher and leads to its part of the report."""
+        link = self.anchor(cipher) if cipher in self._by_cipher else ""
+        return Entry(label or self.title(cipher), "own" if self.is_own(cipher) else "", link=link)
+
+    def anchor(self, cipher: str) -> str:
+        return f"cipher-{list(self._by_cipher).index(cipher)}"
+
+    def has(self, *targets: str) -> bool:
+        return any(row.target in targets for row in self.results)
+
+    def models(self, *targets: str) -> list[str]:
+        """Notes that name the models behind these targets' figures."""
+        rows = (row for row in self.results if row.target in targets and row.figures.get("model"))
+        found = dict.fromkeys((row.target, row.figures["model"]) for row in rows)
+        return [f"The {target} figures rest on a model: {model}." for target, model in found]
+
+
+def least(rows: Sequence[Result], name: str) -> Result | None:
+    values = [
+        (value, index) for index, row in enumerate(rows) if (value := measure(name).of(row)) is not None
+    ]
+    return rows[min(values)[1]] if values else None
+
+
+def value_of(row: Result | None, name: str) -> float | None:
+    return measure(name).of(row) if row else None
+
+
+def measured(row: Result | None, name: str, tone: Tone = "") -> Entry:
+    return Entry(value_of(row, name), tone, row, measure(name).term)
+
+
+def field(row: Result | None, name: str, term: str = "") -> Entry:
+    return Entry(row.figures.get(name) if row else None, row=row, term=term or name)
+
+
+def ranks(values: Sequence[float]) -> list[int]:
+    """Give 1 for the least. Equal values share a rank."""
+    return [1 + sum(other < value for other in values) for value in values]
+
+
+def published(value: Any) -> Entry:
+    return Entry(value, "published")
+
+
+def ratio(ours: float | None, theirs: float | None, *, judged: bool = True) -> Entry:
+    """Ours over theirs, where less is better."""
+    if ours is None or not theirs:
+        return Entry(None)
+    return Entry(
+        ours / theirs, "" if not judged else "miss" if ours > theirs else "win", text=f"{ours / theirs:.2f}"
+    )
+
+
+def beside(row: Result | None, name: str, theirs: float | None, *, judged: bool = True) -> list[Entry]:
+    """Three cells: the paper's figure, ours, and the ratio."""
+    return [published(theirs), measured(row, name), ratio(value_of(row, name), theirs, judged=judged)]
