@@ -198,7 +198,9 @@ impl Hc05 {
         Ok(())
     }
 
-    #[inline(always)]
+    /// Not `inline(always)`: each copy then shrinks to its one opcode before it joins the others, and the
+    /// build is many times shorter.
+    #[inline]
     fn execute<D: Domain, const OPCODE: u8>(
         &self,
         s: &mut State<D>,
