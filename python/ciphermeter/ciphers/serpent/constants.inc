@@ -1,0 +1,3 @@
+; Serpent's constant.
+
+PHI             equ     $9E3779B9               ; the golden ratio's fraction, in the key recurrence

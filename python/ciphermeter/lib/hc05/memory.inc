@@ -1,0 +1,72 @@
+; Placing variables in the part's RAM, walking through them, and loops that outgrow a branch.
+;
+; A source starts its variables with `org RAM_START` and its code with `org ROM_START`, so that it runs on any part
+; that it fits. Variables that are never live together share their bytes:
+;
+;               overlay
+;       key     rmb     32
+;               next_overlay
+;       block   rmb     16
+;       work    rmb     4
+;               end_overlay
+
+        ifndef  OVERLAY_END
+
+OVERLAY_END set 0
+
+overlay macro
+OVERLAY_START set *
+OVERLAY_END set *
+        endm
+
+next_overlay macro
+OVERLAY_END set * > OVERLAY_END ? * : OVERLAY_END
+        org     OVERLAY_START
+        endm
+
+end_overlay macro
+        next_overlay
+        org     OVERLAY_END
+        endm
+
+; Copies 1 to 128 bytes, the last one first. Clobbers A and X; keeps C.
+copy_bytes macro to, from, count
+        assert  count >= 1 && count <= 128, "copy_bytes moves 1 to 128 bytes"
+        ldx     #count - 1
+.next   lda     from,x
+        sta     to,x
+        decx
+        bpl     .next
+        endm
+
+; Moves the address in A on by `step`, which may be negative, in a ring of `size` bytes. Step and address must be
+; such that the address meets the ring's edge exactly. The time depends on the address, which must be public.
+step_in_ring macro start, size, step
+        add     #step
+        cmp     #low(step > 0 ? start + size : start + step)
+        bne     .inside
+        lda     #step > 0 ? start : start + size + step
+.inside
+        endm
+
+; Calls a routine that stands above, by the shorter instruction if it is within reach.
+call    macro   routine
+        if      * + 2 - routine <= 128
+        bsr     routine
+        else
+        jsr     routine
+        endif
+        endm
+
+; Goes back to `target`, at any distance, unless Z is set.
+loop_unless_zero macro target
+        if      * + 2 - target <= 128
+        bne     target
+        else
+        beq     .done
+        jmp     target
+.done
+        endif
+        endm
+
+        endif
