@@ -9,7 +9,7 @@ report: .venv/installed
 
 test: .venv/installed-dev
 	cargo test --workspace --exclude ciphermeter-binding --locked --quiet
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ciphermeter.api import study as study
     from ciphermeter.api import write_report as write_report
     from ciphermeter.assembler import assemble as assemble
+    from ciphermeter.exporting import export as export
+    from ciphermeter.fitting import fit as fit
     from ciphermeter.machine import Machine as Machine
     from ciphermeter.native import cipher as cipher
     from ciphermeter.profiling import Profile as Profile
@@ -41,6 +43,8 @@ _HOMES = {
     "check": "api",
     "cipher": "native",
     "compare": "results.comparison",
+    "export": "exporting",
+    "fit": "fitting",
     "list_ciphers": "api",
     "measure": "api",
     "study": "api",

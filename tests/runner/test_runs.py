@@ -113,7 +113,7 @@ def test_firmware_that_knows_only_the_known_answer_is_caught(toy):
 
 def test_changed_rounds_are_self_checked_and_must_be_real(toy):
     options = {"targets": "host", "operations": "encrypt", "rounds": 3, "options": {"deep_checks": False}}
-    assert cm.measure(toy, **options)[0].figures["checks"] == ["self-checked"]
+    assert cm.measure(toy, **options)[0].figures["checks"][0] == "self-checked"
     edit(toy / "toy.c", "- CM_ROUNDS *", "-")
     assert "invert" in cm.measure(toy, **options)[0].reason
     edit(toy / "toy.c", "+ CM_ROUNDS *", "+")

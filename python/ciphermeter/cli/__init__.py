@@ -11,6 +11,8 @@ from ciphermeter.cli.asm import asm
 from ciphermeter.cli.cache import cache
 from ciphermeter.cli.check import check
 from ciphermeter.cli.compare import compare
+from ciphermeter.cli.export import export
+from ciphermeter.cli.fit import fit
 from ciphermeter.cli.list import list_ciphers
 from ciphermeter.cli.measure import measure
 from ciphermeter.cli.profile import profile
@@ -26,7 +28,9 @@ app.command()(measure)
 app.command()(prove)
 app.command()(profile)
 app.command()(asm)
+app.command()(export)
 app.command()(report)
+app.command()(fit)
 app.command()(compare)
 app.command()(cache)
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import floor, log10
 
 Cell = str | int | float | bool | None
 
@@ -48,13 +49,14 @@ class Table:
 
 
 def shown(cell: Cell) -> str:
-    """Write a cell for a reader: thousands parted, and fractions to about four digits."""
+    """Write a cell for a reader: thousands parted, and fractions to three or four digits."""
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if isinstance(cell, int) or (isinstance(cell, float) and abs(cell) >= 1000):
         return f"{cell:,.0f}"
     if isinstance(cell, float):
-        return f"{cell:.{1 if abs(cell) >= 100 else 2 if abs(cell) >= 1 or not cell else 3}f}"
+        size = abs(cell) or 1
+        return f"{cell:.{1 if size >= 100 else 2 if size >= 1 else 2 - floor(log10(size))}f}"
     return cell or ""
 
 

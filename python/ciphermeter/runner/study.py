@@ -33,9 +33,7 @@ def selections(
             key_bits=() if everything else (nearest,),
             options={option: values[:1] for option, values in options.items()},
         )
-        # SDCC takes minutes over the built-in C, and no paper's table needs it.
-        if target(name).language != "assembly" or everything or not cipher.built_in:
-            yield plain
+        yield replace(plain, languages=() if everything else usual_languages(cipher, name))
         yield replace(plain, languages=_FIRMWARE, key_bits=())
         yield from _on_real_parts(
             replace(plain, languages=() if everything else _FIRMWARE), name, cipher, everything
@@ -47,6 +45,11 @@ def selections(
         if everything:
             yield replace(plain, key_bits=(nearest,), sweep=True)
             yield from (replace(plain, block_bits=bits) for bits in cipher.rounds)
+
+
+def usual_languages(cipher: Cipher, name: str) -> tuple[str, ...]:
+    """Leave out the built-in C where assembly is at home: it is slower, and takes minutes to compile."""
+    return _FIRMWARE if cipher.built_in and target(name).language == "assembly" else ()
 
 
 def _on_real_parts(plain: Selection, name: str, cipher: Cipher, everything: bool) -> Iterator[Selection]:

@@ -212,7 +212,9 @@ def _architectures(view: View, circuits: list[Result]) -> Grid:
     }
     rows: list[Cells] = [
         [
-            *(view.name(row.cipher), row.implementation, *(field(row, name) for name in fields)),
+            view.name(row.cipher),
+            row.implementation,
+            *(field(row, name) for name in fields),
             Entry(_at_minimal_rounds(row), row=row, term="gates_times_cycles"),
             field(row, "throughput_kbps_per_gate", "throughput_mbps"),
         ]

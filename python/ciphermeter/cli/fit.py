@@ -1,0 +1,102 @@
+"""`ciphermeter fit`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from ciphermeter.cli import common
+from ciphermeter.errors import Failure
+
+
+def fit(
+    ciphers: common.Ciphers = None,
+    part: Annotated[
+        str | None, typer.Option("--part", help="A chip, by name or from a .toml file.", metavar="PART")
+    ] = None,
+    targets: common.Targets = None,
+    ram: Annotated[int | None, typer.Option(help="A budget for RAM.", metavar="BYTES")] = None,
+    rom: Annotated[int | None, typer.Option(help="A budget for ROM.", metavar="BYTES")] = None,
+    gates: Annotated[int | None, typer.Option(help="A budget for a circuit.", metavar="N")] = None,
+    time_ms: Annotated[float | None, typer.Option(help="A budget for one block.", metavar="MS")] = None,
+    clock_mhz: Annotated[
+        float | None, typer.Option(help="The clock; the part's if none.", metavar="MHZ")
+    ] = None,
+    reserve_ram: Annotated[int, typer.Option(help="RAM that the application needs.", metavar="BYTES")] = 0,
+    reserve_rom: Annotated[int, typer.Option(help="ROM that the application needs.", metavar="BYTES")] = 0,
+    decrypt: Annotated[bool, typer.Option("--decrypt", help="Require decryption as well.")] = False,
+    key_bits: Annotated[
+        int | None, typer.Option(help="The key size; the nearest to 128 if none.", metavar="N")
+    ] = None,
+    timing: Annotated[
+        Literal["constant-flow", "balanced"] | None,
+        typer.Option(help="Require this verdict or a better one."),
+    ] = None,
+    json: common.Json = False,
+    workers: common.Workers = None,
+) -> None:
+    """Show which implementations fit a chip or a budget, best first."""
+    from json import dumps
+
+    from ciphermeter import fitting
+    from ciphermeter.cli import terminal
+    from ciphermeter.results.tables import Cell, Table
+
+    with terminal.progress() as progress:
+        fits = fitting.fit(
+            *ciphers or (),
+            part=part,
+            targets=targets or (),
+            ram=ram,
+            rom=rom,
+            gates=gates,
+            time_ms=time_ms,
+            clock_mhz=clock_mhz,
+            reserve_ram=reserve_ram,
+            reserve_rom=reserve_rom,
+            decrypt=decrypt,
+            key_bits=key_bits,
+            timing=timing,
+            workers=workers,
+            progress=progress,
+        )
+    if json:
+        records = [
+            vars(each) | {"fits": each.fits, "results": [row.to_json() for row in each.results]}
+            for each in fits
+        ]
+        print(dumps(records))
+    else:
+        headings = {
+            "key_bits": "key",
+            "block_ms": "block ms",
+            "schedule_ms": "schedule ms",
+            "ram_bytes": "RAM",
+        }
+        headings |= {
+            "ram_left": "RAM left",
+            "rom_bytes": "ROM",
+            "rom_left": "ROM left",
+            "gates_left": "gates left",
+        }
+        names = ["cipher", "implementation", "target", *headings, "gates", "timing"]
+        models = {
+            f"{row.target}: {row.figures['model']}"
+            for each in fits
+            for row in each.results
+            if "model" in row.figures
+        }
+        for title, wanted in (("These fit", True), ("These do not", False)):
+            rows: list[list[Cell]] = [
+                [*(getattr(each, name) for name in names), "; ".join(each.misses)]
+                for each in fits
+                if each.fits == wanted
+            ]
+            if rows:
+                table = Table(title, [*(headings.get(name, name) for name in names), "misses by"], rows)
+                terminal.show(
+                    table.without_empty_columns(), "; ".join(f"model on {text}" for text in sorted(models))
+                )
+    if failed := [row for each in fits for row in each.results if row.status == "failed"]:
+        raise Failure(f"{failed[0].cipher} {failed[0].implementation} failed: {failed[0].reason}")
+    if not any(each.fits for each in fits):
+        raise Failure("nothing fits")

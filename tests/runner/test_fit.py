@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+import ciphermeter as cm
+from support import run_cli
+from toy_support import edit, write_toy
+
+PART = 'cpu = "hc05"\nram = [{ram}, 0xFF]\nrom = [0x700, {rom}]\nclock_hz = 1_000_000\n'
+# By the data sheet: ldx 2, eight times lda 4 + add 4 + sta 5 + decx 3 + bpl 3, and rts 6.
+CYCLES, RAM, ROM = 2 + 8 * 19 + 6, 16 + 2, 12
+
+
+@pytest.fixture
+def toy(tmp_path):
+    return write_toy(tmp_path)
+
+
+def part(tmp_path, ram_bytes, rom_bytes):
+    (tmp_path / "chip.toml").write_text(PART.format(ram=0x100 - ram_bytes, rom=0x700 + rom_bytes - 1))
+    return tmp_path / "chip.toml"
+
+
+def test_a_part_that_is_just_large_enough(toy, tmp_path):
+    (found,) = cm.fit(toy, part=part(tmp_path, RAM, ROM))
+    assert (found.fits, found.ram_left, found.rom_left, found.block_ms) == (True, 0, 0, CYCLES / 1000)
+    assert found.results[0].options["part"] == "chip.toml"
+
+
+def test_a_part_that_is_too_small_says_by_how_much(toy, tmp_path):
+    (found,) = cm.fit(toy, part=part(tmp_path, RAM - 1, ROM - 3), reserve_ram=4)
+    assert found.misses == ("5 bytes of RAM too many", "3 bytes of ROM too many")
+
+
+@pytest.mark.parametrize(
+    ("limits", "misses"),
+    [
+        ({"ram": RAM, "rom": ROM + 5, "reserve_rom": 5, "timing": "constant-flow"}, ()),
+        ({"rom": ROM + 5, "reserve_rom": 6}, ("1 bytes of ROM too many",)),
+        ({"time_ms": 0.05, "clock_mhz": 2}, ("0.03 ms too slow",)),
+        ({"ram": 100, "decrypt": True}, ("can only encrypt",)),
+    ],
+)
+def test_budgets(toy, limits, misses):
+    assert [found.misses for found in cm.fit(toy, targets="hc05", **limits)] == [misses]
+
+
+def test_a_timing_verdict_can_be_required(toy):
+    edit(toy / "ending.inc", "rts", "tsta\n bmi out\n nop\nout rts")
+    assert cm.fit(toy, targets="hc05", ram=100, timing="balanced")[0].misses == ("its timing is leaks",)
+
+
+def test_both_directions_add_their_rom_and_the_fastest_comes_first():
+    fits = cm.fit("aes", part="MC68HC705C9A", decrypt=True)
+    assert fits[0].fits and fits[0].rom_bytes == sum(row.rom_bytes for row in fits[0].results)
+    times = [found.block_ms for found in fits if found.fits]
+    assert len(times) > 1 and times == sorted(times)
+
+
+def test_a_budget_of_gates_and_a_clock():
+    options = {"gates": 20_000, "key_bits": 80, "clock_mhz": 1}
+    fits = {found.implementation: found for found in cm.fit("present", **options)}
+    assert fits["iterative"].block_ms == fits["iterative"].results[0].cycles_block / 1000
+    assert (fits["iterative"].fits, fits["unrolled"].gates_left < 0) == (True, True)
+
+
+def test_the_command(toy):
+    done = run_cli("fit", toy, "--part", "mc68hc705kj1", "--json")
+    assert (done.returncode, json.loads(done.stdout)[0]["ram_left"]) == (0, 64 - RAM)
+    assert run_cli("fit", toy, "--part", "mc68hc705kj1", "--reserve-ram", "60").returncode == 1
+    for wrong in (["--part", "mc68hc705kj2"], [], ["--time-ms", "1"], ["--ram", "-1"]):
+        assert run_cli("fit", toy, *wrong).returncode == 2
