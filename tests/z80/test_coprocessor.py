@@ -4,9 +4,9 @@ import math
 import random
 
 import pytest
-from z80_support import CRAM_START, ORIGIN, loaded
 
 import ciphermeter as cm
+from z80_support import CRAM_START, ORIGIN, loaded
 
 T, S, M = CRAM_START, CRAM_START + 0x100, CRAM_START + 0x80
 RET = 10

@@ -3,19 +3,22 @@
 from itertools import product
 
 import pytest
-from asm_support import image, pasmo, sdas
-from z80_support import lines
 
+from asm_support import image, pasmo, sdas
 from ciphermeter.errors import Failure
+from z80_support import lines
 
 BYTES = ["a", "b", "c", "d", "e", "h", "l", "(hl)", "(ix+5)", "(iy-128)"]
 SHIFTS = ["rlc", "rrc", "rl", "rr", "sla", "sra", "sll", "srl"]
 CONDITIONS = ["nz", "z", "nc", "c", "po", "pe", "p", "m"]
+WITHOUT_OPERANDS = """
+    nop halt di ei exx daa cpl neg scf ccf rlca rrca rla rra rld rrd ret reti retn
+    ldi ldd ldir lddr cpi cpd cpir cpdr ini ind inir indr outi outd otir otdr
+"""
 
 
 def every_instruction():
-    yield from "nop halt di ei exx daa cpl neg scf ccf rlca rrca rla rra rld rrd ret reti retn".split()
-    yield from "ldi ldd ldir lddr cpi cpd cpir cpdr ini ind inir indr outi outd otir otdr".split()
+    yield from WITHOUT_OPERANDS.split()
     yield from (
         f"ld {to},{source}" for to, source in product(BYTES, [*BYTES, "7"]) if (to + source).count("(") < 2
     )

@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from support import need_module
 
 import ciphermeter as cm
+from support import need_module
 
 REGISTERS = {name: name for name in ("af", "bc", "de", "hl", "ix", "iy", "sp", "pc")}
 REGISTERS |= {f"{name}'": f"alt_{name}" for name in ("af", "bc", "de", "hl")}

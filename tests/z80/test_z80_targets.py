@@ -1,9 +1,9 @@
 """What the two Z80 targets measure, on a cipher that XORs a two-byte key into the block."""
 
 import pytest
-from z80_support import COPROCESSOR, lines
 
 import ciphermeter as cm
+from z80_support import COPROCESSOR, lines
 
 MANIFEST = """
 format = 1

@@ -434,7 +434,10 @@ impl<D: Domain, B: Bus<D>> Step<'_, D, B> {
     #[inline(always)]
     fn control(&mut self, op: Op, operand: Operand) -> Result<(), Fault> {
         match op {
-            Op::Halt => return Err(Fault::Other(&"HALT awaits an interrupt that never comes")),
+            Op::Halt => {
+                self.s.q = D::U8::of(0);
+                return Err(Fault::Other(&"HALT awaits an interrupt that never comes"));
+            }
             Op::Di | Op::Ei => [self.s.iff1, self.s.iff2] = [D::U8::of((op == Op::Ei).into()); 2],
             Op::Im => self.s.interrupt_mode = D::U8::of(fixed(operand)),
             _ => {}
