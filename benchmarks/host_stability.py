@@ -60,8 +60,9 @@ def study() -> list[Job]:
         one_size = replace(every_size, key_bits=(128 if 128 in cipher.key_bits else cipher.key_bits[-1],))
         selections = [every_size, replace(one_size, options={"cc": ("clang",)})]
         if cipher.name in minimal:
+            selections.append(replace(one_size, rounds=minimal[cipher.name]))
+        if cipher.kind == "block":
             selections += [
-                replace(one_size, rounds=minimal[cipher.name]),
                 replace(one_size, options={"cc": ("gcc",), "rotations": (False,)}),
                 replace(one_size, options={"cc": ("gcc",), "through_nist": (True,)}),
             ]

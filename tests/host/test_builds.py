@@ -122,5 +122,5 @@ def test_harness_runs_on_arm(tmp_path):
     )
     emulated = replace(built, program=Path(emulator), arguments=(str(built.program),))
     assert is_right(emulated)
-    ((_, block, _),) = emulated.time(["encrypt"], 1, 1e6)
+    (block,) = emulated.time([("encrypt", 1)], 1e6)
     assert block.ticks > 0 and block.cycles_per_tick > 0

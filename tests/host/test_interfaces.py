@@ -85,7 +85,8 @@ def _array(name, size, digits):
 _HEAD = '#include <stdint.h>\n#include "cipher.h"\n#include "constants.h"\n#include "core.h"\n'
 FELICS = {
     "constants.h": '#include "data_types.h"\n#define WORDS 2U\n#define BLOCK_SIZE (4 * WORDS) /* bytes */\n'
-    "#define KEY_SIZE 16\n#define ROUND_KEYS_SIZE 256\n#define NUMBER_OF_ROUNDS 32\nextern ZERO_BYTE zero[1];\n",
+    "#define KEY_SIZE 16\n#define ROUND_KEYS_SIZE 256\n#define NUMBER_OF_ROUNDS 32\n"
+    "extern ZERO_BYTE zero[1];\n",
     "data_types.h": '#include "cipher.h"\n#if defined(PC) && SCENARIO != SCENARIO_2\n'
     "#define ZERO_BYTE ROM_DATA_BYTE\n#endif\n",
     "constants.c": '#include "constants.h"\nZERO_BYTE zero[1] = {0};\n',
@@ -101,7 +102,7 @@ FELICS = {
     + _array("expectedPlaintext", "BLOCK_SIZE", PLAINTEXT)
     + _array("expectedKey", "KEY_SIZE", KEY)
     + _array("expectedCiphertext", "BLOCK_SIZE", CIPHERTEXT),
-    "implementation.info": "ImplementationDescription: plain\n\nImplementationAVR: ASM\nImplementationPC: C\n",
+    "implementation.info": "ImplementationDescription: C\n\nImplementationAVR: ASM\nImplementationPC: C\n",
 }
 
 

@@ -114,7 +114,8 @@ def test_library_itself_is_checked(tmp_path):
 
 
 def test_broken_and_foreign_paths_are_passed_over(tmp_path):
-    others = '[[c]]\nname = "broken"\nfiles = "broken.c"\n[[c]]\nname = "foreign"\nfiles = "xtea.c"\nfeatures = "none"'
+    others = '[[c]]\nname = "broken"\nfiles = "broken.c"\n'
+    others += '[[c]]\nname = "foreign"\nfiles = "xtea.c"\nfeatures = "none"'
     folder = ours(tmp_path, entry=others)
     (folder / "broken.c").write_text(changed(OURS, (ENCRYPT, "")))
     with pytest.warns(RuntimeWarning, match="broken") as caught:

@@ -16,8 +16,8 @@ class MadeUp:
     def __init__(self, shared, jitter=0.002, seed=0):
         self.shared, self.jitter, self.chance = shared, jitter, random.Random(seed)
 
-    def time(self, operations, seed, calm_below):
-        return [[self.reading() for _ in timing.FIGURES] for _ in operations]
+    def time(self, figures, calm_below):
+        return [self.reading() for _ in figures]
 
     def reading(self):
         slowdown = 1.6 if self.chance.random() < self.shared else 1

@@ -91,7 +91,7 @@ def _link(compiler: Compiler, program: Program, flags: list[str], objects: list[
 
     cpu = sorted(native_macros(compiler)) if any(flag.endswith("=native") for flag in flags) else []
     object_recipes = [Path(name).parent.name for name in objects]
-    return stored((compiler, cpu, program, flags, object_recipes), suffix, make)
+    return stored((compiler.identity, cpu, program, flags, object_recipes), suffix, make)
 
 
 @cache

@@ -32,6 +32,11 @@ class Compiler:
     machine: str
     """Its target triple, which keeps apart the builds of machines that share a cache."""
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """What decides a build. `cc` and `gcc` are often one program."""
+        return (os.path.realpath(self.command[0]), *self.command[1:], self.version, self.machine)
+
     def compile(self, arguments: Sequence[str], folder: Path) -> None:
         """Run in `folder`, and raise `Failure` with the compiler's own message."""
         done = processes.run(

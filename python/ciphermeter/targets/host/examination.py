@@ -1,8 +1,9 @@
 """A build that has passed every check that the host makes of C, with what the checks noticed."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ciphermeter.catalog.sources import Sources
 from ciphermeter.errors import Failure
 from ciphermeter.targets.base import Job
 from ciphermeter.targets.host import deep
@@ -27,18 +28,10 @@ _passed: dict[object, Examined] = {}
 
 def examine(job: Job) -> Examined:
     """Build the job, and raise `Failure` with the name of each fault that its manifest does not allow for."""
-    harness = build_harness(job)
     # A reference is opened for every job that is compared with it.
-    key = (
-        job.options.get("deep_checks"),
-        harness,
-        job.operation,
-        job.known_answers,
-        job.rounds == job.own_rounds,
-        c_implementation(job).fixes,
-    )
-    if key not in _passed:
-        _passed[key] = _examine(job, harness)
+    key = (repr(replace(job, sources=Sources((), {}), reference=None, tools={})), job.sources.digest)
+    if key not in _passed or not _passed[key].harness.program.exists():
+        _passed[key] = _examine(job, build_harness(job))
     return _passed[key]
 
 

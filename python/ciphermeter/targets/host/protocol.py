@@ -27,7 +27,7 @@ _RULES = (Mode.ECB_CHAIN, Mode.CBC_ENCRYPT_CHAIN, Mode.CBC_DECRYPT_CHAIN_1998, M
 _CALL, _CHAIN, _TIME = range(3)
 _REQUEST = struct.Struct("=6I")
 _OBSERVATION = struct.Struct("=5i")
-_TIMINGS = struct.Struct("=10d")
+_READING = struct.Struct("=4d")
 
 
 class Manner(IntFlag):
@@ -82,7 +82,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Reading:
-    """The best sample of one figure on one visit."""
+    """One figure, as read on one visit."""
 
     clock: int
     ticks: float
@@ -146,14 +146,12 @@ class Harness(Engine):
             )
         return b"".join(requests)
 
-    def time(self, operations: Sequence[Operation], seed: int, calm_below: float) -> list[list[Reading]]:
-        """Read the cost of a set-up, a block and a byte for each operation."""
+    def time(self, figures: Sequence[tuple[Operation, int]], calm_below: float) -> list[Reading]:
+        """Read for each operation the cost of a set-up (0), a block (1) or a byte (2)."""
         work, limit = 8 * BULK_BYTES // self.block_bytes, round(1000 * calm_below)
-        requests = b"".join(_request(_TIME, each, seed, limit, work, b"") for each in operations)
-        stream = self._ask(requests, len(operations) * _TIMINGS.size, work)
-        return [
-            [Reading(int(row[0]), *row[i : i + 3]) for i in (1, 4, 7)] for row in _TIMINGS.iter_unpack(stream)
-        ]
+        requests = b"".join(_request(_TIME, *figure, limit, work, b"") for figure in figures)
+        stream = self._ask(requests, len(figures) * _READING.size, work)
+        return [Reading(int(clock), *rest) for clock, *rest in _READING.iter_unpack(stream)]
 
     def _check(self, operation: Operation, key: bytes, data: bytes) -> None:
         if operation not in self.operations:

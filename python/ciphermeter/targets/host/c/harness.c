@@ -19,7 +19,7 @@ enum { PAGE = 4096, MARGIN = 1024, STACK_BYTES = 32768, HARNESS_FAILED = 70 };
 /* Followed by `bytes` of payload: the key, then the data. */
 struct request {
     uint32_t kind, operation;
-    uint32_t manner; /* CALL: enum manner bits; CHAIN: the rule; TIME: the seed */
+    uint32_t manner; /* CALL: enum manner bits; CHAIN: the rule; TIME: the figure */
     uint32_t amount; /* CALL: the junk byte; CHAIN: steps; TIME: the limit of calm, in thousandths */
     uint32_t cpu_seconds, bytes;
 };
@@ -223,10 +223,10 @@ static void answer(const struct request *request, uint8_t *payload)
     } else if (request->kind == CHAIN) {
         chain(operation, (enum rule)request->manner, request->amount, payload);
     } else {
-        struct timings timings;
+        struct reading reading;
         filling = 0;
-        timings = time_operation(operation, request->manner, request->amount / 1000.0);
-        fwrite(&timings, sizeof timings, 1, replies);
+        reading = time_figure(operation, (enum figure)request->manner, request->amount / 1000.0);
+        fwrite(&reading, sizeof reading, 1, replies);
     }
 }
 

@@ -1,7 +1,6 @@
 /* One visit to a cipher: short samples of each figure, taken while the core has nothing else to do. */
 #define _DEFAULT_SOURCE
 #include <math.h>
-#include <unistd.h>
 
 #include "clock.h"
 #include "harness.h"
@@ -102,17 +101,19 @@ static double most(double a, double b)
     return a > b ? a : b;
 }
 
-/* Find how many repeats take `wanted` nanoseconds. This also warms up caches and predictors. */
+/* Find how many repeats take `wanted` nanoseconds. Twice in a row, as a first call is slow: this is the warm-up. */
 static size_t repeats_for(work *task, struct bench *bench, uint64_t wanted)
 {
     size_t repeats = 1;
     for (int long_enough = 0; long_enough < 2 && repeats < 1u << 20;) {
         const uint64_t start = nanoseconds();
         task(bench, repeats);
-        if (nanoseconds() - start < wanted)
-            repeats += (repeats + 1) / 2, long_enough = 0;
-        else
+        if (nanoseconds() - start < wanted) {
+            repeats += (repeats + 1) / 2;
+            long_enough = 0;
+        } else {
             long_enough++;
+        }
     }
     return repeats;
 }
@@ -144,7 +145,7 @@ static void fill(uint8_t *bytes, size_t count, uint32_t seed)
 
 /* The lengths of a visit's samples, which are found once. */
 struct plan {
-    uint64_t sample_nanoseconds, patience_nanoseconds;
+    uint64_t sample_nanoseconds;
     size_t yardsticks;
     double calm_below;
 };
@@ -171,7 +172,7 @@ static struct reading read_figure(work *task, struct bench *bench, struct bench 
     uint64_t now = start, calm_nanoseconds = 0;
     int calm_count = 0;
 
-    for (int samples = 0; samples < 2 || now - start < plan->patience_nanoseconds; samples++) {
+    for (int samples = 0; samples < 2 || now - start < PATIENCE_SAMPLES * plan->sample_nanoseconds; samples++) {
         const uint64_t before = nanoseconds();
         const double probe_before = sample(probe, bench, probes), ticks = sample(task, bench, repeats);
         const struct probed taken = {ticks, most(probe_before, sample(probe, bench, probes))};
@@ -193,6 +194,7 @@ static struct reading read_figure(work *task, struct bench *bench, struct bench 
     if (calm_count > 0)
         best = calm[(calm_count - 1) / 2];
     return (struct reading){
+        .clock = bench->counter >= 0 ? CORE_CYCLES : STEADY_CLOCK,
         .ticks = (best.ticks - empty) / (double)repeats,
         .cycles_per_tick =
             bench->counter >= 0 ? 1 : (double)(plan->yardsticks * YARDSTICK_ADDS) / (chain - overhead),
@@ -200,41 +202,47 @@ static struct reading read_figure(work *task, struct bench *bench, struct bench 
     };
 }
 
-struct timings time_operation(const struct cm_operation *operation, uint32_t seed, double calm_below)
+/* What every figure of this process is timed on. */
+static struct bench new_bench(const struct cm_operation *operation)
 {
-    const size_t room = (cm_schedule_room() + 63) / 64 * 64;
-    struct plan plan = {sample_nanoseconds(), 0, 0, calm_below};
-    struct bench bench = {.operation = *operation}, idle;
-    struct timings timings;
-
-    bench.schedule = (void *)allocate(2 * room);
-    bench.key_stride = (cm_key_bytes + 15) / 16 * 16;
+    struct bench bench = {.key_stride = (cm_key_bytes + 15) / 16 * 16};
     bench.blocks = (BULK_BYTES + cm_block_bytes - 1) / cm_block_bytes;
+    bench.schedule = (void *)allocate(cm_schedule_room());
     bench.keys = allocate(KEYS * bench.key_stride);
     bench.in = bench.out = allocate(bench.blocks * cm_block_bytes + operation->output_bytes);
     if (operation->output_bytes > cm_block_bytes)
         bench.out = allocate(bench.blocks * operation->output_bytes);
-    fill(bench.keys, KEYS * bench.key_stride, seed);
-    fill(bench.in, bench.blocks * cm_block_bytes, ~seed);
+    fill(bench.keys, KEYS * bench.key_stride, 1);
+    fill(bench.in, bench.blocks * cm_block_bytes, 2);
 
     /* Some virtual machines open a counter that never moves. */
     bench.counter = open_cycle_counter();
     if (bench.counter >= 0 && sample(yardstick, &bench, 64) < 32 * YARDSTICK_ADDS)
         bench.counter = -1;
-    timings.clock = bench.counter >= 0 ? CORE_CYCLES : STEADY_CLOCK;
+    return bench;
+}
 
-    /* The same loops around functions that do nothing: the harness's own cost. */
-    idle = bench;
-    idle.operation = (struct cm_operation){cm_adapter_setup, no_block, no_bulk, 0};
-    idle.schedule = (void *)((uint8_t *)bench.schedule + room);
-    plan.patience_nanoseconds = PATIENCE_SAMPLES * plan.sample_nanoseconds;
-    plan.yardsticks = repeats_for(yardstick, &bench, plan.sample_nanoseconds);
+struct reading time_figure(const struct cm_operation *operation, enum figure figure, double calm_below)
+{
+    static work *const tasks[] = {[SETUP] = set_up, [BLOCK] = dependent_blocks, [BYTE] = independent_blocks};
+    static struct bench bench, idle;
+    static struct plan plan;
+    struct reading reading;
 
-    timings.setup = read_figure(set_up, &bench, &idle, &plan);
-    timings.block = read_figure(dependent_blocks, &bench, &idle, &plan);
-    timings.byte = read_figure(independent_blocks, &bench, &idle, &plan);
-    timings.byte.ticks /= (double)(bench.blocks * cm_block_bytes);
-    if (bench.counter >= 0)
-        close(bench.counter);
-    return timings;
+    if (!bench.schedule) {
+        /* The same loops around functions that do nothing give the harness's own cost. */
+        idle = bench = new_bench(operation);
+        idle.operation = (struct cm_operation){cm_adapter_setup, no_block, no_bulk, 0};
+        idle.schedule = (void *)allocate(cm_schedule_room());
+        plan.sample_nanoseconds = sample_nanoseconds();
+        plan.yardsticks = repeats_for(yardstick, &bench, plan.sample_nanoseconds);
+    }
+    plan.calm_below = calm_below;
+    bench.operation = *operation;
+    /* Blocks are always timed under the same key, as some ciphers' speed depends on it. */
+    operation->setup(bench.schedule, bench.keys);
+    reading = read_figure(tasks[figure], &bench, &idle, &plan);
+    if (figure == BYTE)
+        reading.ticks /= (double)(bench.blocks * cm_block_bytes);
+    return reading;
 }
