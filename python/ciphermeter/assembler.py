@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ciphermeter._core import asm
 from ciphermeter._core.asm import CPUS, DIALECTS, Call, Line, Program
-from ciphermeter.catalog.sources import Sources, gather
+from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX, Sources, gather
 from ciphermeter.errors import Failure, InputError, unknown
 
 __all__ = ["Call", "Line", "Program", "assemble", "encode_image"]
@@ -38,8 +38,11 @@ def assemble(
             raise InputError(f"the define {name} must be a whole number of at most 64 bits, not {value!r}")
     sources = source if isinstance(source, Sources) else gather([Path(source)])
     files = {_printable(name): (sources.text(name), stored) for name, stored in sources.files.items()}
+    library = [name for name, stored in sources.files.items() if _is_ours(name, stored)]
     try:
-        return asm.assemble([*map(_printable, sources.entries)], files, cpu, dict(defines or {}), dialect)
+        return asm.assemble(
+            [*map(_printable, sources.entries)], files, cpu, dict(defines or {}), dialect, library
+        )
     except asm.AssemblyError as error:
         raise Failure(str(error)) from None
 
@@ -59,6 +62,14 @@ def encode_image(segments: Sequence[tuple[int, bytes]], suffix: str, entry: int 
     memory.execution_start_address = entry or 0 if kind == "motorola" else entry
     write = memory.as_ihex if kind == "intel" else memory.as_srec
     return str(write(_RECORD_BYTES, address_bits)).encode()
+
+
+def _is_ours(name: str, content: bytes) -> bool:
+    """A user's project may have a folder called `lib` too."""
+    folder, _, rest = name.partition("/")
+    return (
+        folder == LIBRARY_PREFIX and (LIBRARY / rest).is_file() and (LIBRARY / rest).read_bytes() == content
+    )
 
 
 def _printable(name: str) -> str:

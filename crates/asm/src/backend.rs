@@ -69,9 +69,7 @@ pub trait Context {
     fn value(&mut self, operand: Operand) -> Result<Option<i64>>;
 
     /// Whether a label is named in `operand`. To sdas, that makes the value a matter for its linker.
-    fn mentions_label(&self, _operand: Operand) -> bool {
-        false
-    }
+    fn mentions_label(&self, operand: Operand) -> bool;
 
     /// Records an error and carries on.
     fn complain(&mut self, error: Error);
@@ -89,13 +87,15 @@ pub trait Context {
         Ok(0.clamp(least, most))
     }
 
-    /// Takes -256 to 255, so that `~MASK` fits for every mask.
+    /// A value of `width` bytes, signed or not, or the complement of one.
+    fn sized(&mut self, operand: Operand, width: u8) -> Result<i64>;
+
     fn byte(&mut self, operand: Operand) -> Result<u8> {
-        Ok(self.within(operand, -0x100..=0xFF, "a byte")? as u8)
+        Ok(self.sized(operand, 1)? as u8)
     }
 
     fn word(&mut self, operand: Operand) -> Result<u16> {
-        Ok(self.within(operand, -0x1_0000..=0xFFFF, "a word")? as u16)
+        Ok(self.sized(operand, 2)? as u16)
     }
 
     /// The displacement to the target `operand` from `next`, the address after the instruction.

@@ -83,7 +83,7 @@ fn operation_mark(name: &str, labelled: bool, operands: &[Token], cpu: &Cpu) -> 
         "function" | "array" if labelled && !operands.is_empty() => Native,
         "endfor" => Native,
         "macro" if !labelled && zilog => Sjasmplus,
-        "edup" | "device" | "define" | "savebin" | "endmodule" if zilog => Sjasmplus,
+        "edup" | "module" | "device" | "define" | "savebin" | "endmodule" if zilog => Sjasmplus,
         "aseg" | "cseg" | "dseg" | ".z80" | ".comment" | ".radix" | "subttl" | "extrn" if zilog => Macro80,
         "#include" | "#define" | "#ifdef" | "#ifndef" | ".msfirst" | ".lsfirst" | ".block" | ".org"
         | ".equ" => Tasm,

@@ -75,7 +75,12 @@ impl Directive {
             "dc" if dialect == Dialect::Dasm => Data(1),
             "dc" => FlaggedText,
             "hex" if dialect == Dialect::Dasm => HexData,
-            _ => return Self::unprefixed(name.strip_prefix(['.', '#', '$']).unwrap_or(name)),
+            _ => {
+                let bare = name.strip_prefix(['.', '#', '$']).unwrap_or(name);
+                let is_foreign = dialect != Dialect::Native || bare != name;
+                let is_ignored = is_foreign && FOREIGN_WITHOUT_EFFECT.contains(&bare);
+                return if is_ignored { Some(Ignored) } else { Self::unprefixed(bare) };
+            }
         })
     }
 
@@ -130,7 +135,7 @@ impl Directive {
             "endm" | "macroend" | "endmacro" => EndMacro,
             "endr" | "edup" | "repend" | "endfor" => EndLoop,
             "exitm" | "mexit" => ExitMacro,
-            _ if WITHOUT_EFFECT.contains(&name) => Ignored,
+            _ if WITHOUT_EFFECT.contains(&name) || TITLES.contains(&name) => Ignored,
             _ => return None,
         })
     }
@@ -146,12 +151,21 @@ impl Directive {
     }
 }
 
-/// They steer listings, linkers and output files, or name the processor.
+/// They steer listings and linkers, or name the processor.
+const WITHOUT_EFFECT: &[&str] = &["processor", "cpu", "opt", "public", "page", "nolist"];
+
+/// Without effect too, and followed by free text.
+const TITLES: &[&str] = &["title", "subttl", "ttl", "sbttl", "nam", "printx"];
+
+/// Without effect too, but in our own dialect more likely a macro that was never defined.
 #[rustfmt::skip]
-const WITHOUT_EFFECT: &[&str] = &[
-    "processor", "cpu", "z80", "hc05", "hc08", "device", "opt", "optsdcc", "module", "endmodule", "globl", "global",
-    "public", "extern", "extrn", "xdef", "xref", "export", "nam", "title", "ttl", "subttl", "sbttl", "header",
-    "subheader", "page", "eject", "spc", "pagewidth", "pagelength", "list", "nolist", "nlist", "xlist", "lall", "sall",
-    "xall", "codes", "nocodes", "nopage", "comment", "echo", "display", "printx", "output", "savebin", "cycle_adder_on",
-    "cycle_adder_off",
+const FOREIGN_WITHOUT_EFFECT: &[&str] = &[
+    "z80", "hc05", "hc08", "device", "optsdcc", "module", "endmodule", "globl", "global", "extern", "extrn",
+    "xdef", "xref", "export", "header", "subheader", "eject", "spc", "pagewidth", "pagelength", "list",
+    "nlist", "xlist", "lall", "sall", "xall", "codes", "nocodes", "nopage", "comment", "echo", "display",
+    "output", "savebin", "cycle_adder_on", "cycle_adder_off",
 ];
+
+pub fn is_title(word: &str) -> bool {
+    TITLES.iter().any(|title| title.eq_ignore_ascii_case(word.trim_start_matches('.')))
+}

@@ -3,6 +3,7 @@
 
 use crate::Cpu;
 use crate::dialect::Dialect;
+use crate::directive::is_title;
 use crate::token::{Kind, Span, Token};
 
 const PAIRS: [&str; 10] = ["<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||", "::"];
@@ -136,6 +137,7 @@ impl<'a> Lexer<'a> {
 
     fn separates(&mut self, mark: char, gap: u8) -> bool {
         match mark {
+            _ if matches!(&self.line[..], [first, _, ..] if first.gap > 0 && is_title(first.text)) => false,
             '\\' if self.dialect == Dialect::Tasm => true,
             '\\' => self.cpu.zilog_syntax && gap > 0 && self.rest()[1..].starts_with([' ', '\t']),
             '?' => {

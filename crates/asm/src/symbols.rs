@@ -33,6 +33,8 @@ pub enum Role {
 pub struct Symbol<'a> {
     pub value: Value<'a>,
     pub role: Role,
+    /// Whether its value came from a complement, which may take it below the signed range.
+    pub is_complement: bool,
     /// `None` for a define that the caller gave.
     pub span: Option<Span>,
     pub order: usize,
@@ -120,11 +122,16 @@ impl<'a> Symbols<'a> {
 
     /// Starts the stretch after an ordinary label, unless a macro or loop holds the local names.
     pub fn start_stretch(&mut self, label: &'a str) {
-        if matches!(self.scopes[self.scope as usize].opener, Opener::Label(_)) {
+        if !self.is_in_expansion() {
             self.scope = GLOBAL;
             self.open(Opener::Label(label));
             self.now.label_scopes.insert(label, self.scope);
         }
+    }
+
+    /// Whether a macro or a loop is being expanded.
+    pub fn is_in_expansion(&self) -> bool {
+        !matches!(self.scopes[self.scope as usize].opener, Opener::Label(_))
     }
 
     fn home(&self, name: Name) -> u32 {
@@ -186,7 +193,17 @@ impl<'a> Symbols<'a> {
         format!("'{text}' is not defined")
     }
 
-    pub fn define(&mut self, mut name: Name<'a>, value: Value<'a>, mut role: Role) -> Result<()> {
+    pub fn define(&mut self, name: Name<'a>, value: Value<'a>, role: Role) -> Result<()> {
+        self.define_computed(name, value, role, false)
+    }
+
+    pub fn define_computed(
+        &mut self,
+        mut name: Name<'a>,
+        value: Value<'a>,
+        mut role: Role,
+        is_complement: bool,
+    ) -> Result<()> {
         let mut scope = self.home(name);
         if matches!(role, Role::Variable { .. }) {
             if !self.is_defined_above(name) {
@@ -212,7 +229,7 @@ impl<'a> Symbols<'a> {
                 _ => return Err(Error::new(name.span, format!("'{}' is already defined", name.text))),
             }
         }
-        self.insert(scope, name.text, value, role, Some(name.span));
+        self.insert(scope, name.text, value, role, Some(name.span)).is_complement = is_complement;
         Ok(())
     }
 
@@ -230,12 +247,19 @@ impl<'a> Symbols<'a> {
         self.insert(GLOBAL, name, Value::Number(Some(value)), Role::Constant, None);
     }
 
-    fn insert(&mut self, scope: u32, name: &'a str, value: Value<'a>, role: Role, span: Option<Span>) {
-        let order = self.now.symbols.len();
-        self.now.symbols.insert((scope, name), Symbol { value, role, span, order });
+    fn insert(
+        &mut self,
+        scope: u32,
+        name: &'a str,
+        value: Value<'a>,
+        role: Role,
+        span: Option<Span>,
+    ) -> &mut Symbol<'a> {
         if self.forgives_case {
             self.now.spellings.insert((scope, name.to_ascii_lowercase()), name);
         }
+        let symbol = Symbol { value, role, is_complement: false, span, order: self.now.symbols.len() };
+        self.now.symbols.entry((scope, name)).insert(symbol).into_mut()
     }
 
     /// Numbered labels use their count where other names have a scope.

@@ -33,15 +33,21 @@ def asm(
     import sys
 
     from ciphermeter.assembler import IMAGE_SUFFIXES, assemble, encode_image
-    from ciphermeter.files import write_whole
+    from ciphermeter.catalog.sources import gather
+    from ciphermeter.files import read_bytes, write_whole
 
     if output.suffix.lower() not in IMAGE_SUFFIXES:
         raise InputError(unknown("image suffix", output.suffix, IMAGE_SUFFIXES), output)
     paths = [os.path.realpath(path) for path in (file, output, listing, symbols, line_map) if path]
-    if len(set(paths)) < len(paths):
-        raise InputError("the source and each output need a file of their own")
+    sources = gather([file])
+    inputs = {(Path(name).name.casefold(), content) for name, content in sources.files.items()}
+    present = [path for path in map(Path, paths[1:]) if path.is_file()]
+    if len(set(paths)) < len(paths) or any((p.name.casefold(), read_bytes(p)) in inputs for p in present):
+        raise InputError("the sources and each output need a file of their own")
     try:
-        program = assemble(file, cpu.lower(), dict(map(_define, defines or ())), dialect and dialect.lower())
+        program = assemble(
+            sources, cpu.lower(), dict(map(parse_define, defines or ())), dialect and dialect.lower()
+        )
     except Failure as failure:
         print(failure, file=sys.stderr)  # Each message already says that it is an error, and where.
         raise typer.Exit(1) from None
@@ -65,12 +71,16 @@ def asm(
     write_whole(output, encode_image(segments, output.suffix, program.entry))
 
 
-def _define(text: str) -> tuple[str, int]:
+def parse_define(text: str) -> tuple[str, int]:
     name, equals, value = text.partition("=")
-    number = value.strip().lower() if equals else "1"
+    return name, whole_number(f"-D {name}", value) if equals else 1
+
+
+def whole_number(option: str, text: str) -> int:
+    number = text.strip().lower()
     try:
         if number.startswith("$") or number.endswith("h"):
-            return name, int(number.removeprefix("$").removesuffix("h"), 16)
-        return name, int(number, 10 if number.isdecimal() else 0)
+            return int(number.removeprefix("$").removesuffix("h"), 16)
+        return int(number, 10 if number.isdecimal() else 0)
     except ValueError:
-        raise InputError(f"-D {name} needs a number, such as 128, 0x80 or $80, not '{value}'") from None
+        raise InputError(f"{option} needs a number, such as 128, 0x80 or $80, not '{text}'") from None

@@ -68,13 +68,7 @@ impl<'a> Pass<'a> {
     }
 
     fn push_value(&mut self, bytes: &mut Vec<u8>, operand: Operand, width: u8) -> Result<()> {
-        let what = match width {
-            1 => "a byte",
-            2 => "a word",
-            _ => "a long word",
-        };
-        let bound = 1 << (8 * width);
-        let value = self.within(operand, -bound..=bound - 1, what)?;
+        let value = self.sized(operand, width)?;
         let start = bytes.len();
         bytes.extend(&value.to_le_bytes()[..width.into()]);
         if width > 1 && self.is_big_endian(operand.span) {

@@ -20,6 +20,23 @@ impl Context for Pass<'_> {
         Ok(value)
     }
 
+    fn sized(&mut self, operand: Operand, width: u8) -> Result<i64> {
+        self.saw_complement = false;
+        let value = self.value(operand)?.unwrap_or(0);
+        let count = 1 << (8 * width);
+        // ~$80 is -129, and is meant as $7F.
+        let range = if self.saw_complement { -count } else { -count / 2 }..=count - 1;
+        if !range.contains(&value) {
+            let what = match width {
+                1 => "a byte",
+                2 => "a word",
+                _ => "a long word",
+            };
+            self.complain(out_of_range(operand.span, value, range, what));
+        }
+        Ok(value)
+    }
+
     fn mentions_label(&self, operand: Operand) -> bool {
         let is_label =
             |token: &Token| self.symbols.find(token.into()).is_some_and(|symbol| symbol.role == Role::Label);
@@ -100,6 +117,7 @@ impl<'a> Pass<'a> {
             Node::Location => Some(self.statement_address),
             Node::Parameter(index) => arguments[*index],
             Node::Unary(operator, operand) => {
+                self.saw_complement |= matches!(operator, Unary::Complement | Unary::Complement16);
                 self.evaluate(operand, arguments)?.map(|value| unary(*operator, value))
             }
             Node::Binary(operator, span, operands) => {
@@ -173,14 +191,21 @@ impl<'a> Pass<'a> {
     }
 
     fn look_up(&mut self, name: Name) -> Option<Value<'a>> {
-        if let Some(symbol) = self.symbols.find(name) {
-            return Some(symbol.value.clone());
-        }
-        let text = self.symbols.spelling(name)?;
-        if !self.syntax.dialect.ignores_case() {
-            self.warn(Error::new(name.span, format!("'{}' is not defined, so '{text}' is used", name.text)));
-        }
-        self.symbols.find(Name { text, ..name }).map(|symbol| symbol.value.clone())
+        let symbol = match self.symbols.find(name) {
+            Some(symbol) => symbol,
+            None => {
+                let text = self.symbols.spelling(name)?;
+                if !self.syntax.dialect.ignores_case() {
+                    self.warn(Error::new(
+                        name.span,
+                        format!("'{}' is not defined, so '{text}' is used", name.text),
+                    ));
+                }
+                self.symbols.find(Name { text, ..name })?
+            }
+        };
+        self.saw_complement |= symbol.is_complement;
+        Some(symbol.value.clone())
     }
 
     pub(super) fn is_defined(&self, name: Name) -> bool {

@@ -114,7 +114,7 @@ impl<'a> Pass<'a> {
 
     /// Macro-80's `local`: each name stands for itself, tied to this expansion.
     pub(super) fn declare_local(&mut self, near: Span, tokens: &[Token<'a>]) -> Result<()> {
-        if self.bindings.is_empty() && self.origin.call.is_none() && self.depth < 2 {
+        if !self.symbols.is_in_expansion() {
             return Err(Error::new(near, "'local' belongs in a macro"));
         }
         for text in parameter_names(tokens, near)? {

@@ -89,6 +89,7 @@ pub struct Pass<'a> {
     syntax: Syntax,
     in_library: bool,
     in_jump: bool,
+    saw_complement: bool,
     statement_address: i64,
 }
 
@@ -125,6 +126,7 @@ impl<'a> Pass<'a> {
             syntax: Syntax { cpu: assembly.request.cpu, dialect: assembly.dialect },
             in_library: false,
             in_jump: false,
+            saw_complement: false,
             statement_address: 0,
         };
         for (name, value) in assembly.request.defines {
@@ -227,6 +229,7 @@ impl<'a> Pass<'a> {
         after: &[Statement],
     ) -> Result<Flow> {
         self.statement_address = self.layout.address;
+        self.saw_complement = false;
         self.layout.list(self.origin);
         let head = self.head(tokens);
         self.warn_of_doubtful_label(head);

@@ -69,7 +69,7 @@ impl<'a> Pass<'a> {
         let name = defined_name(name, near)?;
         let value = self.value(Operand::new(tokens, near))?;
         let role = if directive == Directive::Constant { Role::Constant } else { VARIABLE };
-        self.symbols.define(name.into(), Value::Number(value), role)
+        self.symbols.define_computed(name.into(), Value::Number(value), role, self.saw_complement)
     }
 
     pub(super) fn set_flag(&mut self, value: bool, near: Span, tokens: &[Token<'a>]) -> Result<()> {
@@ -84,7 +84,7 @@ impl<'a> Pass<'a> {
     ) -> Result<()> {
         let name = defined_name(label, near)?;
         let items: Result<_> = split(tokens, near).into_iter().map(|item| self.value(item)).collect();
-        self.symbols.define(name.into(), Value::Array(items?), Role::Constant)
+        self.symbols.define_computed(name.into(), Value::Array(items?), Role::Constant, self.saw_complement)
     }
 
     pub(super) fn define_function(
