@@ -55,7 +55,8 @@ SEEDS = [
     "* c\nS LDA #'A it's\n FCC /a/ x\n BRSET 1,2,S * y\n$macro q\n db %1\n$macroend\n q !1\n$base 10T\n",
     " .z80\nm: macro a\n local l\n&l: db '&a',a\n irp r,<b,c>\n inc r\n endm\n endm\n m <1,2>\n dc 'a'\n",
     " macro m r // c\n1 ld r,(ix-1) : jr 1B\n endm\n dup 2,i /* c */\n m a\n edup\n ex af,af'\n ld a,#1F\n",
-    "#define A(x) .db x \\ nop\n#defcont \\ nop\n A(1)\n .fill 2\n* = $10\n .area C\n1$: ld a,1 (ix)\n .radix h\n",
+    "#define A(x) .db x \\ nop\n#defcont \\ nop\n A(1)\n .fill 2\n* = $10\n",
+    " .area C\n1$: ld a,1 (ix)\n .radix h\n",
     ' mac m\n.a{1} dc.b [{1}],\'a\n endm\n m 1\n subroutine\n seg.u v\n hex 01\n incbin "main.s",1,2\n',
 ]
 PIECE = re.compile(r"\w+|\s|.")

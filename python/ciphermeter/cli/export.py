@@ -1,0 +1,57 @@
+"""`ciphermeter export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ciphermeter.cli import common
+from ciphermeter.cli.asm import whole_number
+
+
+def export(
+    cipher: Annotated[str, typer.Argument(metavar="CIPHER", help="A built-in name or a folder.")],
+    target: Annotated[str, typer.Option("--target", "-t", help="A platform that `list` shows.", metavar="T")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.", metavar="DIR")],
+    implementation: Annotated[
+        str | None,
+        typer.Option("--implementation", "-i", help="Needed if there are several.", metavar="NAME"),
+    ] = None,
+    operation: Annotated[str | None, typer.Option(help="encrypt, decrypt or compress.", metavar="OP")] = None,
+    key_bits: Annotated[int | None, typer.Option(help="Needed if there are several.", metavar="N")] = None,
+    block_bits: common.BlockBits = None,
+    ram: Annotated[
+        str | None, typer.Option(help="Where firmware's variables start.", metavar="ADDRESS")
+    ] = None,
+    rom: Annotated[str | None, typer.Option(help="Where firmware's code starts.", metavar="ADDRESS")] = None,
+    part: Annotated[
+        str | None, typer.Option("--part", help="A chip, by name or from a file.", metavar="PART")
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--option", help="A target's option or an implementation's parameter.", metavar="NAME=VALUE"
+        ),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
+) -> None:
+    """Write an implementation out, checked and ready for use elsewhere."""
+    from ciphermeter import exporting
+    from ciphermeter.cli import terminal
+
+    written = exporting.export(
+        cipher,
+        output,
+        target=target,
+        implementation=implementation,
+        operation=operation,
+        key_bits=key_bits,
+        block_bits=block_bits,
+        ram=None if ram is None else whole_number("--ram", ram),
+        rom=None if rom is None else whole_number("--rom", rom),
+        options=common.option_values(options, part=[part] if part else None),
+        force=force,
+    )
+    for warning in written.warnings:
+        terminal.say(f"warning: {warning}")
+    print(*written.files, sep="\n")
