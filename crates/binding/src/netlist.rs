@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use ciphermeter_netlist::{
-    Error, abc, breakdown, buffer, design, flatten, liberty, library, netlist, simplify, simulate, timing,
-    verilog,
+    Error, abc, breakdown, design, flatten, liberty, library, netlist, optimise, simulate, timing, verilog,
 };
 use pyo3::exceptions::{PyException, PyIndexError};
 use pyo3::prelude::*;
@@ -110,11 +109,12 @@ struct MappedModule {
 #[pymethods]
 impl MappedModule {
     #[new]
-    fn new(python: Python, module: Py<Module>, blif: &str, library: &Library) -> PyResult<Self> {
+    fn new(python: Python, module: Py<Module>, blif: &str, library: &Library, price: f64) -> PyResult<Self> {
         python.detach(|| {
             let logic = &module.get().0.logic;
             let mapping = abc::Mapping::read(blif, logic, &library.cells).map_err(raise)?;
-            let alone = mapping.alone(logic, library.cells.clone(), library.wire_pf);
+            let mut alone = mapping.alone(logic, library.cells.clone(), library.wire_pf);
+            optimise(&mut alone, price).map_err(raise)?;
             let gates = breakdown::of_area(&alone, false).values().map(|share| share.amount).sum();
             let delay_ns = timing::analyse(&alone, &timing::Conditions::default()).moving;
             Ok(Self { module, mapping, gates, delay_ns })
@@ -136,27 +136,23 @@ struct Netlist(Arc<netlist::Netlist>);
 #[pymethods]
 impl Netlist {
     #[new]
-    #[pyo3(signature = (library, modules, top, place, clock, tied, effort=2.5))]
-    #[allow(clippy::too_many_arguments)]
     fn new(
         python: Python,
         library: &Library,
         modules: HashMap<String, Py<MappedModule>>,
-        top: &str,
-        place: &str,
+        top: (String, String),
         clock: Option<&str>,
         tied: HashMap<String, bool>,
-        effort: f64,
+        price: f64,
     ) -> PyResult<Self> {
         let build = || {
             let parts = modules
                 .iter()
                 .map(|(name, part)| (name.as_str(), (&part.get().module.get().0, &part.get().mapping)));
             let empty = netlist::Netlist::new(library.cells.clone(), library.wire_pf);
-            let top = flatten::Top { module: top, place, clock, tied: &tied };
+            let top = flatten::Top { module: &top.0, place: &top.1, clock, tied: &tied };
             let mut netlist = flatten::flatten(empty, &parts.collect(), &top)?;
-            simplify::propagate_constants(&mut netlist)?;
-            buffer::insert_trees(&mut netlist, effort)?;
+            optimise(&mut netlist, price)?;
             Ok(Self(Arc::new(netlist)))
         };
         python.detach(build).map_err(raise)

@@ -1,42 +1,38 @@
-//! Buffer trees for nets that turn out overloaded once the modules are joined.
+//! Buffer trees for the loads that nets turn out to have once the modules are joined.
 //!
-//! A tree grows from its leaves, as a Huffman code does: the sinks with the most time to spare share a buffer,
-//! which becomes a sink itself, until the driver can bear what is left.
+//! Nets are visited from the ends of the paths backward, so each sink's urgency is known. A tree grows from its
+//! leaves: the sinks with the most time to spare share a buffer, which becomes a sink itself.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::VecDeque;
 
 use crate::Result;
 use crate::library::{Cell, CellId, Library};
-use crate::netlist::{Gate, Net, Netlist, ZERO};
-use crate::truth::Truth;
+use crate::netlist::{Gate, NONE, Net, Netlist, ZERO};
+use crate::truth::{MAX_INPUTS, Truth};
 
 const MAX_FANOUT: usize = 16;
+/// The sinks of one buffer in a large tree.
+const BRANCHES: usize = 12;
+/// A load also slows the next gate, through the slew.
+const SLEW_PENALTY: f64 = 1.25;
 
-/// A cell's delay as a line in its load, at a common slew.
+/// A cell's delay as a line in its load.
 #[derive(Clone, Copy)]
 struct Drive {
     intrinsic: f64,
     resistance: f64,
-    /// The most load that it should drive.
-    capacity: f64,
 }
 
 impl Drive {
-    fn of(cell: &Cell, library: &Library, effort: f64) -> Self {
+    fn of(cell: &Cell, library: &Library) -> Self {
         let at = |load: f64| {
-            cell.arcs
-                .iter()
-                .map(|arc| cell.mean_delay(arc.input, library.unit_delay, load))
-                .fold(0.0, f64::max)
+            let delays =
+                cell.arcs.iter().map(|arc| cell.mean_delay(arc.input, library.unit_delay / 2.0, load));
+            delays.sum::<f64>() / cell.arcs.len() as f64
         };
         let (light, heavy) = (2.0 * library.unit_load, 10.0 * library.unit_load);
-        let resistance = ((at(heavy) - at(light)) / (heavy - light)).max(1e-9);
-        Self {
-            intrinsic: at(light) - resistance * light,
-            resistance,
-            capacity: effort * library.unit_delay / resistance,
-        }
+        let resistance = ((at(heavy) - at(light)) / (heavy - light)).max(0.0);
+        Self { intrinsic: at(light) - resistance * light, resistance: resistance * SLEW_PENALTY }
     }
 
     fn delay(self, load: f64) -> f64 {
@@ -44,145 +40,136 @@ impl Drive {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Buffer {
+    cell: CellId,
+    drive: Drive,
+    load: f64,
+    /// The time that it must save to be worth its area.
+    price: f64,
+}
+
+#[derive(Clone, Copy)]
 struct Sink {
-    /// The longest delay from here to an end.
+    /// The longest delay from here to the end of a path.
     remaining: f64,
     load: f64,
-    /// An index into the gates and then the registers, and then the new buffers.
     cell: usize,
     pin: usize,
 }
 
-impl Ord for Sink {
-    /// The greatest is the least urgent.
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.remaining.total_cmp(&self.remaining).then((other.cell, other.pin).cmp(&(self.cell, self.pin)))
-    }
+fn total_load<'a>(sinks: impl IntoIterator<Item = &'a Sink>) -> f64 {
+    sinks.into_iter().map(|sink| sink.load).sum()
 }
 
-impl PartialOrd for Sink {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Sink {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Sink {}
-
-/// `effort` is how much of a cell's delay may come from its load, in the library's unit delays.
-pub fn insert_trees(netlist: &mut Netlist, effort: f64) -> Result<()> {
+/// `price` is the time that a gate equivalent must save on a net, in the library's unit delays.
+pub fn insert_trees(netlist: &mut Netlist, price: f64) -> Result<()> {
     let library = netlist.library.clone();
-    let drives: Vec<Drive> = library.cells.iter().map(|cell| Drive::of(cell, &library, effort)).collect();
-    let overloaded = overloaded_nets(netlist, &drives);
+    let drives: Vec<Drive> = library.cells.iter().map(|cell| Drive::of(cell, &library)).collect();
+    let buffers = library.all().filter(|(_, cell)| cell.is_gate(Truth::BUFFER)).map(|(id, cell)| Buffer {
+        cell: id,
+        drive: drives[id as usize],
+        load: cell.inputs[0].mean_load() + netlist.wire,
+        price: price * library.unit_delay * cell.area / library.unit_area,
+    });
+    let buffers = buffers.collect();
 
-    let (gate_count, register_count) = (netlist.gates.len(), netlist.registers.len());
+    // The pins on each net, as linked lists. A pin is numbered after its cell.
+    let mut first_pin = vec![NONE; netlist.nets as usize];
+    let mut next_pin = vec![NONE; MAX_INPUTS * netlist.cells().count()];
+    for (index, gate) in netlist.cells().enumerate() {
+        for (pin, net) in netlist.signals(gate) {
+            let number = MAX_INPUTS * index + pin;
+            next_pin[number] = std::mem::replace(&mut first_pin[net as usize], number as u32);
+        }
+    }
+
+    let (gates, registers) = (netlist.gates.len(), netlist.registers.len());
+    let inputs: Vec<Net> = netlist.input_nets().collect();
     let mut cells = std::mem::take(&mut netlist.gates);
     cells.append(&mut netlist.registers);
-    let buffers = library.all().filter(|(_, cell)| cell.is_gate(Truth::BUFFER)).map(|(id, _)| id).collect();
-    let mut grower = Grower { netlist, drives: &drives, buffers, cells };
-    for (net, (driver, sinks)) in overloaded {
-        grower.grow(net, driver, sinks);
+    let mut grower = Grower { netlist, buffers, cells };
+    let mut remaining = vec![0.0; gates + registers];
+    let mut sinks = VecDeque::new();
+    for index in (0..gates).rev().chain(gates..gates + registers + inputs.len()) {
+        let (net, cell) = match index.checked_sub(gates + registers) {
+            Some(input) => (inputs[input], library.driver),
+            None => (grower.cells[index].output, grower.cells[index].cell),
+        };
+        sinks.clear();
+        let mut number = first_pin[net as usize];
+        while number != NONE {
+            let (cell, pin) = (number as usize / MAX_INPUTS, number as usize % MAX_INPUTS);
+            let load = library.cell(grower.cells[cell].cell).inputs[pin].mean_load() + grower.netlist.wire;
+            sinks.push_back(Sink { remaining: remaining[cell], load, cell, pin });
+            number = next_pin[number as usize];
+        }
+        let longest = grower.grow(net, drives[cell as usize], &mut sinks);
+        if index < gates {
+            remaining[index] = longest;
+        }
     }
     let mut cells = grower.cells;
-    netlist.registers = cells.drain(gate_count..gate_count + register_count).collect();
+    netlist.registers = cells.drain(gates..gates + registers).collect();
     netlist.gates = cells;
     netlist.sort()
 }
 
-fn overloaded_nets(netlist: &Netlist, drives: &[Drive]) -> BTreeMap<Net, (Drive, Vec<Sink>)> {
-    let loads: Vec<f64> = netlist.loads().into_iter().map(|[rise, fall]| (rise + fall) / 2.0).collect();
-    let mut drivers = vec![netlist.library.driver; loads.len()];
-    let mut fanouts = vec![0; loads.len()];
-    for gate in netlist.cells() {
-        drivers[gate.output as usize] = gate.cell;
-        netlist.signals(gate).for_each(|(_, net)| fanouts[net as usize] += 1);
-    }
-
-    let mut remaining = vec![0.0_f64; loads.len()];
-    let mut overloaded = BTreeMap::new();
-    let registers =
-        netlist.registers.iter().enumerate().map(|(index, gate)| (netlist.gates.len() + index, gate));
-    for (index, gate) in registers.chain(netlist.gates.iter().enumerate().rev()) {
-        let (output, drive) = (gate.output as usize, drives[gate.cell as usize]);
-        let is_gate = index < netlist.gates.len();
-        let after =
-            if is_gate { remaining[output] + drive.delay(loads[output].min(drive.capacity)) } else { 0.0 };
-        for (pin, net) in netlist.signals(gate) {
-            let at = net as usize;
-            remaining[at] = remaining[at].max(after);
-            let driver = drives[drivers[at] as usize];
-            if fanouts[at] > MAX_FANOUT || (fanouts[at] > 2 && loads[at] > driver.capacity) {
-                let load = netlist.cell(gate).inputs[pin].mean_load() + netlist.wire;
-                let sink = Sink { remaining: after, load, cell: index, pin };
-                overloaded.entry(net).or_insert((driver, Vec::new())).1.push(sink);
-            }
-        }
-    }
-    overloaded
-}
-
 struct Grower<'a> {
     netlist: &'a mut Netlist,
-    drives: &'a [Drive],
-    buffers: Vec<CellId>,
+    buffers: Vec<Buffer>,
+    /// The gates, the registers, and then the new buffers.
     cells: Vec<Gate>,
 }
 
 impl Grower<'_> {
-    fn grow(&mut self, net: Net, driver: Drive, sinks: Vec<Sink>) {
-        let mut load: f64 = sinks.iter().map(|sink| sink.load).sum();
-        let mut sinks = BinaryHeap::from(sinks);
-        while sinks.len() > MAX_FANOUT || (sinks.len() > 2 && load > driver.capacity) {
-            // Leave the most urgent sinks on the driver when one buffer is enough for the others.
-            let mut group = Vec::new();
-            while group.len() < 2
-                || (group.len() < MAX_FANOUT && (sinks.len() >= MAX_FANOUT || load > driver.capacity / 2.0))
-            {
-                let Some(sink) = sinks.pop() else { break };
-                load -= sink.load;
-                group.push(sink);
-            }
-            let buffer = self.buffer(net, &group);
-            load += buffer.load;
-            sinks.push(buffer);
+    /// Buffer one net, and give the longest delay from its driver's inputs on. `sinks` is kept least urgent first.
+    fn grow(&mut self, net: Net, driver: Drive, sinks: &mut VecDeque<Sink>) -> f64 {
+        sinks.make_contiguous().sort_by(|a, b| a.remaining.total_cmp(&b.remaining));
+        while sinks.len() > MAX_FANOUT {
+            let load = total_load(sinks.range(..BRANCHES));
+            let cost = |buffer: &Buffer| {
+                buffer.drive.delay(load) + driver.resistance * buffer.load + buffer.price / 4.0
+            };
+            let buffer = self.buffers.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+            self.insert(net, *buffer.expect("a library has a buffer"), sinks, BRANCHES);
         }
+        for _ in 0..MAX_FANOUT {
+            let Some((buffer, count)) = self.most_profitable(driver, sinks) else { break };
+            self.insert(net, buffer, sinks, count);
+        }
+        driver.delay(total_load(&*sinks)) + sinks.back().map_or(0.0, |sink| sink.remaining)
     }
 
-    /// Move `group` from `net` to a new buffer, and give that buffer as a sink.
-    fn buffer(&mut self, net: Net, group: &[Sink]) -> Sink {
-        let library = self.netlist.library.clone();
-        let load = group.iter().map(|sink| sink.load).sum();
-        let upstream = self.drives[library.driver as usize].resistance;
-        // One gate equivalent is worth a tenth of a unit delay.
-        let cost = |&id: &CellId| {
-            let cell = library.cell(id);
-            let area = cell.area / library.unit_area * library.unit_delay / 10.0;
-            self.drives[id as usize].delay(load) + upstream * cell.inputs[0].mean_load() + area
-        };
-        let cell = self
-            .buffers
-            .iter()
-            .copied()
-            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
-            .expect("a library has a buffer");
-
-        let output = self.netlist.new_net();
-        group.iter().for_each(|sink| self.cells[sink.cell].inputs[sink.pin] = output);
-        let owners = group.iter().map(|sink| self.cells[sink.cell].owner);
-        let owner = owners.reduce(|a, b| self.common_ancestor(a, b)).unwrap_or(0);
-        self.cells.push(Gate { cell, owner, inputs: [net, ZERO, ZERO, ZERO], output });
-        Sink {
-            remaining: group.iter().map(|sink| sink.remaining).fold(0.0, f64::max)
-                + self.drives[cell as usize].delay(load),
-            load: library.cell(cell).inputs[0].mean_load() + self.netlist.wire,
-            cell: self.cells.len() - 1,
-            pin: 0,
+    /// The buffer, and the number of sinks for it, that saves the most time beyond its price.
+    fn most_profitable(&self, driver: Drive, sinks: &VecDeque<Sink>) -> Option<(Buffer, usize)> {
+        let most_urgent = sinks.back()?.remaining;
+        let (mut best, mut most, mut load) = (None, 0.0, 0.0);
+        for (index, sink) in sinks.iter().enumerate() {
+            load += sink.load;
+            for buffer in &self.buffers {
+                let lateness = (sink.remaining + buffer.drive.delay(load) - most_urgent).max(0.0);
+                let profit = driver.resistance * (load - buffer.load) - lateness - buffer.price;
+                if profit > most {
+                    (best, most) = (Some((*buffer, index + 1)), profit);
+                }
+            }
         }
+        best
+    }
+
+    /// Put a buffer between `net` and the first `count` sinks.
+    fn insert(&mut self, net: Net, buffer: Buffer, sinks: &mut VecDeque<Sink>, count: usize) {
+        let remaining = sinks[count - 1].remaining + buffer.drive.delay(total_load(sinks.range(..count)));
+        let output = self.netlist.new_net();
+        let mut owner = self.cells[sinks[0].cell].owner;
+        for sink in sinks.drain(..count) {
+            self.cells[sink.cell].inputs[sink.pin] = output;
+            owner = self.common_ancestor(owner, self.cells[sink.cell].owner);
+        }
+        let place = sinks.partition_point(|sink| sink.remaining <= remaining);
+        sinks.insert(place, Sink { remaining, load: buffer.load, cell: self.cells.len(), pin: 0 });
+        self.cells.push(Gate { cell: buffer.cell, owner, inputs: [net, ZERO, ZERO, ZERO], output });
     }
 
     fn common_ancestor(&self, mut a: u32, mut b: u32) -> u32 {

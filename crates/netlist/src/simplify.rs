@@ -1,4 +1,4 @@
-//! Carries constants across module borders, which mapping each module alone cannot do.
+//! Undoes what mapping each module alone got wrong: it saw neither its constant inputs nor its real loads.
 
 use std::collections::HashMap;
 
@@ -7,8 +7,8 @@ use crate::library::{CellId, Library};
 use crate::netlist::{Net, Netlist, ONE, ZERO};
 use crate::truth::{MAX_INPUTS, Truth};
 
-/// Replace each gate that has a constant input by a constant, a wire or a smaller gate.
-pub fn propagate_constants(netlist: &mut Netlist) -> Result<()> {
+/// Remove the buffers, and replace each gate that has a constant input by a constant, a wire or a smaller gate.
+pub fn simplify(netlist: &mut Netlist) -> Result<()> {
     let library = netlist.library.clone();
     let smallest = smallest_gates(&library);
     let mut equal: Vec<Net> = (0..netlist.nets).collect();
@@ -16,7 +16,7 @@ pub fn propagate_constants(netlist: &mut Netlist) -> Result<()> {
         gate.inputs = gate.inputs.map(|net| equal[net as usize]);
         let cell = library.cell(gate.cell);
         let pins = 0..cell.inputs.len();
-        if pins.clone().all(|pin| gate.inputs[pin] > ONE) {
+        if pins.clone().all(|pin| gate.inputs[pin] > ONE) && cell.truth != Truth::BUFFER {
             continue;
         }
         let tied = pins.clone().filter(|&pin| gate.inputs[pin] <= ONE);

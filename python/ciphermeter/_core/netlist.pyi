@@ -43,7 +43,8 @@ class Module:
 def read_design(json: bytes) -> dict[str, Module]: ...
 
 class MappedModule:
-    def __init__(self, module: Module, blif: str, library: Library) -> None: ...
+    def __init__(self, module: Module, blif: str, library: Library, price: float) -> None:
+        """Read what ABC wrote. Area and delay are those of the logic alone, buffered as `Netlist` would."""
     @property
     def gates(self) -> float: ...
     @property
@@ -60,13 +61,15 @@ class Netlist:
         self,
         library: Library,
         modules: dict[str, MappedModule],
-        top: str,
-        place: str,
+        top: tuple[str, str],
         clock: str | None,
         tied: dict[str, bool],
-        effort: float = ...,
+        price: float,
     ) -> None:
-        """Flatten, propagate constants, and buffer each load that costs over `effort` inverter delays."""
+        """Flatten, simplify and buffer. `top` is that module's name and its place in the source.
+
+        A buffer must save `price` inverter delays for each gate equivalent of its area.
+        """
     @property
     def cells(self) -> int: ...
     @property
