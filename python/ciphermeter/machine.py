@@ -20,7 +20,7 @@ class Machine:
     >>> machine.call(0x100), machine.read(0x80, 1), machine.registers["a"]
     (12, b'*', 42)
 
-    A fault raises `Failure`, and a wrong argument `InputError`. `options` are the target's, such as `hmos=True`.
+    A fault raises `Failure`, and a wrong argument `InputError`. Options are the target's: `hmos=True`.
     """
 
     def __init__(self, cpu: str, part: str | os.PathLike[str] | None = None, **options: int) -> None:

@@ -15,6 +15,7 @@ _FOLDER = Path(__file__).resolve().parent
 _KEYS = ("title", "cpu", "map", "note", "ram", "rom", "stack", "settings")
 _FACTS = ("clock_hz", "eeprom_bytes", "price_usd_1999")
 _ADDRESSES = range(1 << 32)
+_STACK_ROOM = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,27 +50,33 @@ class Part:
         return replace(self, rom=rom, ram=without(self.ram, rom))
 
     def moved(self, ram_start: int | None = None, rom_start: int | None = None) -> "Part":
-        """Give a part whose first RAM and first ROM start at these addresses and reach as far as they can."""
+        """Give a part whose first RAM and first ROM start at these addresses. The stack stays where it is.
+
+        A real chip keeps its map; the default part puts memory wherever it is asked for.
+        """
         ram = self.ram[0].start if ram_start is None else ram_start
         rom = self.rom[0].start if rom_start is None else rom_start
+        name = f"{self.title} with RAM at ${ram:04X} and ROM at ${rom:04X}"
+        rams, roms = self._room_for(ram, rom) if self.name == DEFAULT else (self.ram, self.rom)
+        rams, roms = _starting_at(ram, rams), _starting_at(rom, roms)
+        if not (rams and roms and any(self.stack[-1] in area for area in rams)):
+            raise InputError(f"there cannot be {name}")
+        return replace(self, name=name, title=name, ram=rams, rom=roms)
+
+    def _room_for(self, ram: int, rom: int) -> tuple[tuple[range, ...], tuple[range, ...]]:
+        """Let RAM and ROM each reach from its start to the other, to the stack or to the end of memory."""
         top = max(area.stop for area in (*self.ram, *self.rom))
-        if (
-            not (0 <= ram < top and 0 <= rom < top)
-            or ram == rom
-            or rom in (self.stack[-1], self.stack.stop - 2)
-        ):
-            raise InputError(f"RAM at ${ram:04X} and ROM at ${rom:04X} do not suit {self.title}")
-        home = next(
-            (area for area in self.ram if ram in area), self.ram[0] if ram < self.ram[0].stop else None
-        )
-        first_ram = range(ram, min(home.stop if home else top, rom if rom > ram else top))
-        # The stack stays where it is, so the ROM ends below it, and below the RAM.
-        stack_start = max(self.stack.start, self.stack.stop - 256, rom + 1 if rom < self.stack.stop else 0)
-        first_rom = range(rom, min(start for start in (ram, stack_start, top) if start > rom))
-        others = without(self.ram, (first_ram, first_rom, range(min(ram, self.ram[0].stop))))
-        stack = without((range(stack_start, self.stack.stop),), (first_ram, *others))
-        name = f"{self.name} with RAM at ${ram:04X} and ROM at ${rom:04X}"
-        return replace(self, name=name, title=name, ram=(first_ram, *others, *stack), rom=(first_rom,))
+        stack = self.stack[-_STACK_ROOM:]
+        new_rom = range(rom, min((start for start in (ram, stack.start, top) if start > rom), default=rom))
+        new_ram = range(ram, next((area.stop for area in self.ram if ram < area.stop), top))
+        kept = without(self.ram, (new_ram, range(min(ram, stack.start))))
+        return without((new_ram, *kept), (new_rom,)), (new_rom,)
+
+
+def _starting_at(start: int, areas: tuple[range, ...]) -> tuple[range, ...]:
+    """Put first the area that holds `start`, cut to begin there. Gives nothing if none holds it."""
+    home = next((area for area in areas if start in area), None)
+    return (range(start, home.stop), *(area for area in areas if area != home)) if home else ()
 
 
 def without(areas: tuple[range, ...], holes: tuple[range, ...]) -> tuple[range, ...]:
@@ -144,9 +151,9 @@ def read(path: Path) -> Part:
 
 @cache
 def _all() -> tuple[Part, ...]:
-    """Read the built-in parts. `CPU-default.toml` is that CPU's default; files may share a name before `-`."""
+    """Read the built-in parts. `CPU-default.toml` is that CPU's default."""
     paths = sorted(_FOLDER.glob("*.toml"))
-    names = (DEFAULT if path.stem.endswith(f"-{DEFAULT}") else path.stem.partition("-")[0] for path in paths)
+    names = (DEFAULT if path.stem.endswith(f"-{DEFAULT}") else path.stem for path in paths)
     return tuple(replace(read(path), name=name) for path, name in zip(paths, names, strict=True))
 
 

@@ -101,7 +101,7 @@ def part_defines(cpu: Cpu, part: Part) -> dict[str, int]:
 
 
 def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
-    """Assemble or read the job's image. Raises `Failure`; whether it fits the part is for the caller to ask."""
+    """Assemble or read the job's image, or raise `Failure`. The caller must ask whether it fits."""
     implementation = job.implementation
     assert isinstance(implementation, model.Firmware)
     try:

@@ -26,7 +26,7 @@ class Cpu:
     defines: Callable[[Part], Mapping[str, int]] = lambda part: {}
     """What the assembler is told beyond the first ranges of RAM and ROM."""
     figures: Callable[[Part, frozenset[int], Mapping[str, int]], Figures] = lambda part, ram, tallies: {}
-    """Further fields of a result, from the RAM addresses used and the most that each tally reached in a run."""
+    """Further fields of a result, from the RAM addresses used and the most that each tally reached."""
 
     def settings(self, options: Mapping[str, object]) -> dict[str, int]:
         """Check the user's values for `options`, and fill in the rest."""

@@ -14,7 +14,7 @@ from ciphermeter.targets.firmware.build import Firmware
 
 # Keeping account costs more than a fast cipher does, so the runs of a long Monte Carlo chain go without.
 _ACCOUNTED_RUNS = 2000
-# The second block shows whether the key is kept; the third, whether it was kept only by the schedule's leavings.
+# A third block, as the second might live on something that the schedule left and that it then destroys.
 LATER_BLOCKS = 2
 _KEEPS_KEY_TRIALS = 8
 _KEEPS_KEY_LIMIT_FACTOR = 16

@@ -137,7 +137,7 @@ class Image:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """One label for each address that has any: the last, which stands nearest the code, unless it is local."""
+        """One label for each address that has any: the last of those that are not local, if possible."""
         return {
             address: name
             for name, address in sorted(self.labels.items(), key=lambda item: "." not in item[0])

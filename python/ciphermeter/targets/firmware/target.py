@@ -40,6 +40,8 @@ class FirmwareTarget(Target):
         return {"part": part, **self.cpu.options}
 
     def prepare(self, job: Job) -> Job:
+        if "part" in job.attachments:
+            return job
         name = str(job.options["part"])
         part = parts.find(name, self.name)
         attachments = {"part": read_bytes(Path(name))} if parts.is_file_name(name) else {}
@@ -68,7 +70,7 @@ class FirmwareTarget(Target):
         yield harness
 
     def verified(self, job: Job, part: Part | None = None) -> Harness:
-        """Build the job for `part`, or else for its own, and check its answers there. May raise `DoesNotFit`."""
+        """Build the job for `part`, or else for its own, and check it there. May raise `DoesNotFit`."""
         part = part or self.part(job)
         with self._explaining_misfit(job, part):
             harness = self._harness(job, part)
@@ -79,7 +81,6 @@ class FirmwareTarget(Target):
         """Verify and prove the job. Gives the harness with all its samples, `keeps_key` and the proof."""
         harness = self.verified(job, part)
         keeps_key = harness.keeps_key(random_requests(job, RANDOM_CASES))
-        if not hasattr(harness.board.simulator, 'prove'): return harness, keeps_key, Proof('unproved', reason='the prover is still being built')  # TEMP
         return harness, keeps_key, prove_firmware(harness, keeps_key)
 
     def measure(self, job: Job) -> Figures:
@@ -98,7 +99,7 @@ class FirmwareTarget(Target):
             **proof.figures(),
             **self.cpu.figures(part, harness.ram_addresses, harness.tallies),
             **({"warnings": warnings} if (warnings := list(_warnings(harness))) else {}),
-            "profile": Breakdown(harness.firmware, list(counts_of(harness))).stored() if hasattr(harness.board.simulator, "prove") else {},
+            "profile": Breakdown(harness.firmware, list(counts_of(harness))).stored(),
         }
 
     def _harness(self, job: Job, part: Part) -> Harness:
@@ -110,7 +111,7 @@ class FirmwareTarget(Target):
 
     @contextmanager
     def _explaining_misfit(self, job: Job, part: Part) -> Iterator[None]:
-        """Put a failure down to the part's size if the job works in the default part, and needs more than this has."""
+        """Put a failure down to the part's size if the job works in the default part and is too large."""
         try:
             yield
         except (Failure, DoesNotFit) as error:

@@ -1,0 +1,105 @@
+"""`ciphermeter profile`."""
+
+import json as json_text
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ciphermeter.cli import common
+from ciphermeter.errors import InputError
+
+if TYPE_CHECKING:
+    from ciphermeter.profiling import Profile
+
+
+def _output(help: str) -> object:
+    return typer.Option(help=help, metavar="FILE", rich_help_panel="Files, for one build")
+
+
+def profile(
+    cipher: Annotated[str, typer.Argument(metavar="CIPHER", help="A built-in name or a folder.")],
+    targets: common.Targets = None,
+    implementations: common.Implementations = None,
+    operations: common.Operations = None,
+    key_bits: common.KeyBits = None,
+    lines: Annotated[int, typer.Option(min=0, help="How many of the costliest lines.", metavar="N")] = 10,
+    json: common.Json = False,
+    listing: Annotated[Path | None, _output("The code, with the cycles of each instruction.")] = None,
+    callgrind: Annotated[Path | None, _output("For KCachegrind and callgrind_annotate.")] = None,
+    speedscope: Annotated[Path | None, _output("For speedscope's flame graphs.")] = None,
+    options: common.Options = None,
+    parts: common.Parts = None,
+) -> None:
+    """Show where firmware spends its cycles, ROM and RAM."""
+    from ciphermeter import profiling
+    from ciphermeter.files import write_whole
+
+    profiles = profiling.profile(
+        cipher,
+        targets=targets or (),
+        implementations=implementations or (),
+        operations=operations or (),
+        key_bits=key_bits or (),
+        options=common.option_values(options, part=parts),
+    )
+    first = profiles[0]
+    writers = ((listing, first.listing), (callgrind, first.callgrind), (speedscope, first.speedscope))
+    files = [(path, write) for path, write in writers if path]
+    if files and len(profiles) > 1:
+        titles = "".join(f"\n  {each.title}" for each in profiles)
+        raise InputError(
+            f"a file holds one build; choose with -t, -i, --operation or --key-bits among:{titles}"
+        )
+    if len({path.resolve() for path, _ in files}) < len(files):
+        raise InputError("each output needs a file of its own")
+    for path, write in files:
+        write_whole(path, write())
+    if json:
+        print(json_text.dumps({"format": 1, "profiles": [each.to_json() for each in profiles]}, indent=1))
+    else:
+        for each in profiles:
+            _show(each, lines)
+
+
+def _show(profile: "Profile", lines: int) -> None:
+    from ciphermeter.cli import terminal
+    from ciphermeter.results.tables import Table
+    from ciphermeter.targets.firmware.profile import PHASES
+
+    print(f"{profile.title}\n")
+    for phase in filter(profile.cycles, PHASES):
+        total = profile.cycles(phase)
+        macros = [cost for cost in profile.macros(phase) if cost.inclusive]
+        tables = {
+            "routine": [cost for cost in profile.routines(phase) if cost.inclusive],
+            "macro": macros if any(cost.calls for cost in macros) else [],
+            "line": [cost for cost in profile.lines(phase)[:lines] if cost.inclusive],
+        }
+        for kind, costs in tables.items():
+            columns = (kind, "calls", "inclusive", "%", "exclusive", "%", "ROM inclusive", "ROM")
+            rows = [
+                (
+                    cost.name,
+                    cost.calls or None,
+                    *(
+                        cell
+                        for cycles in (cost.inclusive, cost.exclusive)
+                        for cell in (cycles, 100 * cycles / total)
+                    ),
+                    cost.rom_inclusive,
+                    cost.rom_bytes,
+                )
+                for cost in costs
+            ]
+            if rows:
+                terminal.show(Table(f"{phase}: {total:,} cycles, by {kind}", columns, rows))
+    rom = sorted(profile.routines(), key=lambda cost: -cost.rom_bytes)
+    sizes = [(cost.name, cost.rom_bytes) for cost in rom if cost.rom_bytes]
+    terminal.show(Table(f"ROM: {profile.rom_bytes:,} bytes", ("routine or table", "bytes"), sizes))
+    areas = [
+        (f"${area.address:04X}", area.name, area.size, ", ".join(area.ways) or "unused")
+        for area in profile.ram
+    ]
+    title = f"RAM: {profile.ram_bytes:,} bytes, with a stack {profile.stack_bytes} deep"
+    terminal.show(Table(title, ("address", "name", "bytes", "use"), areas))
