@@ -27,9 +27,10 @@ def measure(job: Job) -> Figures:
 
 def build(job: Job) -> None:
     """Fill the build cache, so that `measure_together` has only timing left to do."""
-    for wanted in dict.fromkeys([job.rounds, job.own_rounds]):
-        with target(job.target).open(replace(job, rounds=wanted)):
-            pass
+    for each in filter(None, (job, with_sound_reference(job)[0].reference)):
+        for rounds in dict.fromkeys([job.rounds, job.own_rounds]):
+            with target(each.target).open(replace(each, rounds=rounds)):
+                pass
 
 
 def measure_together(jobs: Sequence[Job]) -> list[Figures | Error]:

@@ -1,0 +1,66 @@
+"""Measures the exact figures, and stores them as the tests' baseline and as the tables of docs/figures.md."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ciphermeter import catalog
+from ciphermeter.catalog.model import Cipher, usual_size
+from ciphermeter.files import write_whole
+from ciphermeter.results import layout, tables
+from ciphermeter.results.comparison import COSTS
+from ciphermeter.results.file import Results
+from ciphermeter.results.record import Result
+from ciphermeter.runner import request
+from ciphermeter.runner.plan import Selection, placements
+from ciphermeter.runner.run import Resources
+
+ROOT = Path(__file__).resolve().parent.parent
+BASELINE = ROOT / "tests/baseline.json"
+PAGE = ROOT / "docs/figures.md"
+
+_KEPT = (*COSTS, "timing", "keeps_key", "throughput_mbps", "model", "tools")
+_INTRODUCTION = """\
+# Exact figures
+
+`make baseline` writes this page, and the tests measure every row again. `ciphermeter measure CIPHER --target TARGET`
+repeats one on any machine; [the results page](results.md) defines the columns. The [report](report.md) sets them beside
+the papers' figures, and adds those that depend on your compilers and your computer.
+"""
+
+
+def requests() -> Iterator[tuple[Cipher, Selection]]:
+    """All assembly, and the circuits at their usual key size. Compiled C would vary with the compiler."""
+    for cipher in catalog.built_in():
+        for platform, implementation in placements(cipher, Selection()):
+            selection = Selection(targets=(platform.name,), implementations=(implementation.name,))
+            if implementation.language == "verilog":
+                yield cipher, replace(selection, key_bits=(usual_size(implementation.key_bits),))
+            elif implementation.language == "assembly":
+                yield cipher, replace(selection, languages=("assembly",))
+
+
+def exact_part(row: Result) -> Result:
+    return replace(row, figures={name: row.figures[name] for name in _KEPT if name in row.figures})
+
+
+def page(baseline: Results) -> str:
+    sections = [
+        f"## {target}\n\n{tables.markdown_text(layout.caption(rows).capitalize())}.\n\n"
+        + tables.as_markdown(layout.for_reading(target, rows))
+        for target, rows in layout.by_target(baseline).items()
+    ]
+    return "\n".join([_INTRODUCTION, *sections])
+
+
+def main() -> None:
+    results = request.measure(list(requests()), Resources())
+    if unmeasured := [f"{layout.label(row)}: {row.reason}" for row in results if not row.ok]:
+        raise SystemExit("\n".join(unmeasured))
+    baseline = Results({"ciphermeter": results.environment["ciphermeter"]}, tuple(map(exact_part, results)))
+    baseline.save(BASELINE)
+    write_whole(PAGE, page(baseline))
+
+
+if __name__ == "__main__":
+    main()
