@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from asm_support import image, pasmo, sdas
+from asm_support import image, pasmo, program, sdas
 from ciphermeter.errors import Failure
 from z80_support import lines
 
@@ -70,6 +70,17 @@ def test_every_instruction_matches_pasmo(tmp_path):
     assert len(set(instructions)) == 698 + 10 + 92 - 2
     text = lines(" / ".join(["org 256", *instructions]))
     assert image(text, "z80") == pasmo(tmp_path, text)
+
+
+def test_plain_spellings_give_the_same_bytes_in_pasmo(tmp_path):
+    text = lines(" / ".join(["org 256", *every_instruction()]))
+    plain = lines(" / ".join(["org 256", *(line.plain for line in program(text, "z80").lines)]))
+    assert pasmo(tmp_path, plain) == image(text, "z80")
+
+
+@pytest.mark.parametrize("text", ["in f,(c)", "out (c),0", "rlc (ix+1),b"])
+def test_what_pasmo_cannot_say_has_no_plain_spelling(text):
+    assert [line.plain for line in program(lines(text), "z80").lines] == [None]
 
 
 def test_sdas_operands_match_sdas(tmp_path):

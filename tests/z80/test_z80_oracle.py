@@ -54,14 +54,15 @@ def test_random_programs(seed):
                 continue
             cycles = sum(peer_step(peer) for _ in range(1 + is_indexed))
             assert ours.step() == cycles, code.hex()
-            if has_disputed_flags(code[is_indexed:]):
-                assert (ours.registers["f"] ^ peer.f) & 0xC3 == 0, code.hex()
-                ours.registers["f"] = peer.f
+            assert (ours.registers["f"] ^ peer.f) & ~disputed_flags(code[is_indexed:]) == 0, code.hex()
+            ours.registers["f"] = peer.f
             expected = {name: getattr(peer, theirs) for name, theirs in REGISTERS.items()}
             assert {name: ours.registers[name] for name in REGISTERS} == expected, code.hex()
         assert ours.read(0, 0x10000) == bytes(peer.memory)
 
 
-def has_disputed_flags(code):
+def disputed_flags(code):
     """After SCF, CCF and a repeating round, the public sets decide the flags that Zilog leaves open."""
-    return code[0] in b"\x37\x3f" or (code[0] == 0xED and code[1] & 0xF4 == 0xB0)
+    if code[0] == 0xED and code[1] & 0xF4 == 0xB0:
+        return 0x3C if code[1] & 2 else 0x28
+    return 0x28 if code[0] in b"\x37\x3f" else 0
