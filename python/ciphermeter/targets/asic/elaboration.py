@@ -37,6 +37,8 @@ class Design:
     top: faults.Top
     modules: dict[str, list[Module]]
     """Each module in every structure that applies to it."""
+    parameters: dict[str, int]
+    """Those that the top module was given."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,24 @@ def elaborate(staged: Staged, request: Request, shop: Workshop) -> Design:
 
     # The checks and the runner decide the outcome too, so their text is part of the key.
     programs = [(_HERE / name).read_text() for name in ("faults.py", "run_yosys.py")]
-    top, *netlists = remembered([staged.files, scripts, programs], run)
+    described, *netlists = remembered([staged.files, scripts, programs], run)
     modules: dict[str, list[Module]] = {}
     for netlist in netlists:
         for name, module in read_design(netlist.encode()).items():
             modules.setdefault(name, []).append(module)
-    return Design(faults.Top(**json.loads(top)), modules)
+    top = faults.Top(**json.loads(described))
+    return Design(top, modules, _given(top, request, staged))
+
+
+def _given(top: faults.Top, request: Request, staged: Staged) -> dict[str, int]:
+    declared = top.parameters
+    if declared is None:
+        # slang passes over a parameter that does not exist, so look for assignments to its name.
+        declared = re.findall(r"\b(\w+)\s*=", "\n".join(staged.files.values()))
+    for name in sorted(request.parameters.keys() - declared):
+        raise Failure(f"{top.place}: the top module has no parameter {name}")
+    wanted = {**request.optional_parameters, **request.parameters}
+    return {name: value for name, value in wanted.items() if name in declared}
 
 
 def plain_name(module: str) -> str:

@@ -22,6 +22,8 @@ class Top:
     inputs: dict[str, int]
     """Each port's width."""
     outputs: dict[str, int]
+    parameters: list[str] | None
+    """None if the reader does not tell."""
 
 
 def check(netlist: str, log: str) -> Top:
@@ -43,7 +45,8 @@ def check(netlist: str, log: str) -> Top:
             name: len(port["bits"]) for name, port in top["ports"].items() if port["direction"] == direction
         }
 
-    return Top(name, _place(top), widths("input"), widths("output"))
+    parameters = None if "Executing SLANG frontend" in log else list(top.get("parameter_default_values", ()))
+    return Top(name, _place(top), widths("input"), widths("output"), parameters)
 
 
 def _place(node: Node) -> str:

@@ -36,8 +36,9 @@ def _scripts(module: Module) -> list[str]:
 
 
 class Mapper:
-    def __init__(self, library: Library, shop: Workshop) -> None:
+    def __init__(self, library: Library, buffer_price: float, shop: Workshop) -> None:
         self._library = library
+        self._price = buffer_price
         self._shop = shop
         self._files = dict(zip(("cells.lib", "ports.constr"), library.for_abc(), strict=True))
         self._mapped: dict[str, list[str]] = {}
@@ -47,12 +48,12 @@ class Mapper:
     def map(self, module: Module, name: str) -> list[MappedModule]:
         """Give one mapping for each script that suits the module."""
         if not module.gates:
-            return [MappedModule(module, "", self._library)]
+            return [MappedModule(module, "", self._library, self._price)]
         if module.blif not in self._mapped:
             scripts = _scripts(module)
             inputs = [self._files, module.blif, _commands(scripts)]
             self._mapped[module.blif] = remembered(inputs, lambda: self._run(module, scripts, name))
-        return [MappedModule(module, blif, self._library) for blif in self._mapped[module.blif]]
+        return [MappedModule(module, blif, self._library, self._price) for blif in self._mapped[module.blif]]
 
     def _run(self, module: Module, scripts: list[str], name: str) -> list[str]:
         """Each module has a process to itself, so that its cells cannot depend on what else was mapped."""

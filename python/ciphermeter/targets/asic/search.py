@@ -17,11 +17,11 @@ from ciphermeter.targets.asic.ports import Ports
 @dataclass(frozen=True)
 class Goal:
     weight: float
-    effort: float
-    """A load is buffered once it costs more than this many inverter delays."""
+    buffer_price: float
+    """The inverter delays that a buffer must save for each gate equivalent of its area."""
 
 
-GOALS = {"speed": Goal(0.25, 2.5), "area": Goal(3, 5)}
+GOALS = {"speed": Goal(0.25, 0.25), "area": Goal(3, 1.5)}
 
 _ROUNDS = 3
 _WEIGHTS = (0.05, 8.0)
@@ -106,7 +106,7 @@ class Search:
     def _try(self, choice: Choice, goal: Goal) -> _Trial:
         top, ports = self._top, self._ports
         clock = ports.names.get("clk_i")
-        netlist = Netlist(self._library, choice, top.name, top.place, clock, ports.tied, goal.effort)
+        netlist = Netlist(self._library, choice, (top.name, top.place), clock, ports.tied, goal.buffer_price)
         # Outside an iterative circuit the schedule is off the clock's path, and has no say.
         paths = netlist.time([ports.names["key_i"]], [] if self._iterative else netlist.schedule_registers())
         parts = [netlist.area(schedule) for schedule in ((False, True) if self._iterative else (False,))]

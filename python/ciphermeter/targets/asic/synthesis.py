@@ -21,6 +21,8 @@ class Circuit:
     ports: ports.Ports
     library: Library
     architecture: str
+    parameters: dict[str, int]
+    """Those that the top module was given."""
 
 
 def synthesise(job: Job) -> Circuit:
@@ -36,13 +38,15 @@ def _synthesise(job: Job, staged: Staged) -> Circuit:
     assert isinstance(source, VerilogImplementation)
     library = library_of(job)
     sizes = {"KEY_BITS": job.key_bits, "BLOCK_BITS": job.block_bits}
+    goal = GOALS[str(job.options["goal"])]
     with workshop(float(job.options["time_limit"])) as shop:
         design = elaborate(staged, Request(source.top, job.defines, sizes), shop)
         matched = ports.match(design.top, source.ports, job)
-        mapper = Mapper(library, shop)
+        mapper = Mapper(library, goal.buffer_price, shop)
         candidates = {
             name: [mapped for variant in variants for mapped in mapper.map(variant, plain_name(name))]
             for name, variants in design.modules.items()
         }
     search = Search(design, candidates, library, matched, source.architecture)
-    return Circuit(search.best(GOALS[str(job.options["goal"])]), matched, library, source.architecture)
+    netlist = search.best(goal)
+    return Circuit(netlist, matched, library, source.architecture, design.parameters)
