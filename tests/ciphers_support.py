@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ciphermeter import catalog
-from ciphermeter.catalog.model import Cipher, CImplementation
+from ciphermeter.catalog.model import CImplementation, Cipher
 
 LIBRARY = catalog.BUILT_IN.parent / "lib"
 DRIVER = Path(__file__).with_name("ciphers") / "driver.c"

@@ -149,7 +149,9 @@ void enter_gcrypt(Race &race) {
 
 void enter_nettle(Race &race) {
     size_t size = race.block_bytes;
-    auto enter = [&](auto run, auto *keyed) { race.enter("Nettle", [=](uint8_t *block) { run(keyed, size, block, block); }); };
+    auto enter = [&](auto run, auto *keyed) {
+        race.enter("Nettle", [=](uint8_t *block) { run(keyed, size, block, block); });
+    };
     if (race.cipher == "des") {
         auto *keyed = new des_ctx;
         des_set_key(keyed, race.key.data());
@@ -191,7 +193,8 @@ void run(const Race &race, const Bytes &start, double seconds) {
         for (size_t i = 0; i < blocks.size(); i++) {
             auto before = Clock::now();
             race.runners[i].chain(blocks[i].data());
-            best[i] = std::min(best[i], std::chrono::duration<double, std::nano>(Clock::now() - before).count() / CHAIN);
+            std::chrono::duration<double, std::nano> taken = Clock::now() - before;
+            best[i] = std::min(best[i], taken.count() / CHAIN);
         }
     } while (Clock::now() < end);
     for (size_t i = 0; i < blocks.size(); i++) {

@@ -1,4 +1,4 @@
-"""The portable C gives the known answers whatever the byte order and the width of int, with no undefined behaviour.
+"""The portable C is right whatever the byte order and the width of int, and has no undefined behaviour.
 
 Each platform takes a different key size, so that between them all are built.
 """
@@ -57,14 +57,14 @@ def passes_on_a_z80(subject, folder):
     return machine.memory[verdict] == ord("P")
 
 
-@pytest.mark.parametrize("subject", [build("rijndael", "small"), build("rc6")], ids=str)
+@pytest.mark.parametrize("subject", [build("rijndael", "small"), build("e2", "small")], ids=str)
 def test_compiled_by_sdcc(subject, tmp_path):
     assert passes_on_a_z80(subject, tmp_path)
 
 
 @pytest.mark.parametrize("subject", builds(0), ids=str)
 def test_each_direction_alone_leaves_nothing_unused(subject):
-    """SDCC would keep it, and count it as ROM. Clang warns of unused functions and tables in the main file."""
+    """SDCC would keep it, and it would count as ROM. Clang warns of what a main file does not use."""
     for encrypt in (0, 1):
         flags = subject.flags(encrypt=encrypt, decrypt=1 - encrypt)
         run([need_program("clang"), *STRICT, "-fsyntax-only", *flags, subject.source])

@@ -23,7 +23,7 @@ header() {
 # Serpent's linear map has words 1 and 3 ready well before 0 and 2, and needs 0 and 2 first. The circuits for one
 # block on a wide CPU are fitted to that, and to the timing of its inverse.
 serpent() {
-    printf '\n/* SBOX_n and INVERSE_n have the fewest gates. The QUICK_ ones spend more to shorten the path through a round. */\n'
+    printf '\n/* SBOX_n and INVERSE_n have the fewest gates found. The QUICK_ ones spend more to shorten a round. */\n'
     for family in "" QUICK_; do
         n=0
         for box in 38f1a65bed42709c fc27905a1be86d34 86793cafd1e40b52 0fb8c963d124a75e \

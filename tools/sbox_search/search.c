@@ -170,8 +170,8 @@ static struct circuit search(const struct goal *goal, long steps) {
         tidy(&next, &changed);
         double next_cost = cost(&next, goal);
         if (next.count > BITS + MAX_GATES) continue;
-        if (next_cost > current_cost && random_below(1 << 24) >= exp((current_cost - next_cost) / temperature) * (1 << 24))
-            continue;
+        double worsening = next_cost - current_cost;
+        if (worsening > 0 && random_below(1 << 24) >= exp(-worsening / temperature) * (1 << 24)) continue;
         current = next, current_cost = next_cost;
         if (current_cost < best_cost) best = current, best_cost = current_cost;
     }

@@ -100,13 +100,11 @@ CM_ROTATION(cm_rotl64, 64, <<, >>)
 CM_ROTATION(cm_rotr64, 64, >>, <<)
 
 #if defined(__AVR__) && !defined(CM_NO_ROTATE)
-CM_ROTATION(cm_rotl32_plainly, 32, <<, >>)
-
 /* An AVR shifts one bit at a time, but moves whole bytes for nothing: go to the nearest byte, then step. */
 CM_HELPER uint32_t cm_rotl32(uint32_t x, unsigned count) {
-    if (!__builtin_constant_p(count)) return cm_rotl32_plainly(x, count);
-    int steps = (int)((count + 3) & 7) - 3;
-    x = cm_rotl32_plainly(x, (count + 3) & 24);
+    int8_t steps = (int8_t)(((count + 3) & 7) - 3);
+    if ((count + 3) & 16) x = x << 16 | x >> 16;
+    if ((count + 3) & 8) x = x << 8 | x >> 24;
     for (; steps > 0; steps--) x = x << 1 | x >> 31;
     for (; steps < 0; steps++) x = x >> 1 | x << 31;
     return x;

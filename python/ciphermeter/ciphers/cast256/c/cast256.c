@@ -44,8 +44,10 @@ static void expand_key(struct quad_keys *quads, int step, const uint8_t *key) {
 static void run(const struct quad_keys *quad, const uint8_t *in, uint8_t *out) {
 #define STEP(n, to, from) to ^= f(n % 3, from, quad->masks[n], quad->rotations[n])
     uint32_t a = cm_load_be32(in), b = cm_load_be32(in + 4), c = cm_load_be32(in + 8), d = cm_load_be32(in + 12);
-    CM_UNROLL_ROUNDS for (int i = 0; i < QUADS / 2; i++, quad++) STEP(0, c, d), STEP(1, b, c), STEP(2, a, b), STEP(3, d, a);
-    CM_UNROLL_ROUNDS for (int i = 0; i < QUADS / 2; i++, quad++) STEP(3, d, a), STEP(2, a, b), STEP(1, b, c), STEP(0, c, d);
+    CM_UNROLL_ROUNDS for (int i = 0; i < QUADS / 2; i++, quad++)
+        STEP(0, c, d), STEP(1, b, c), STEP(2, a, b), STEP(3, d, a);
+    CM_UNROLL_ROUNDS for (int i = 0; i < QUADS / 2; i++, quad++)
+        STEP(3, d, a), STEP(2, a, b), STEP(1, b, c), STEP(0, c, d);
     cm_store_be32(out, a), cm_store_be32(out + 4, b), cm_store_be32(out + 8, c), cm_store_be32(out + 12, d);
 }
 
@@ -55,6 +57,9 @@ void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
 #endif
 
 #if CM_DECRYPT
-void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->quads + QUADS - 1, -1, key); }
+void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) {
+    expand_key(schedule->quads + QUADS - 1, -1, key);
+}
+
 void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) { run(schedule->quads, in, out); }
 #endif

@@ -19,25 +19,32 @@ struct cm_schedule {
 };
 CM_SCHEDULE_SIZE;
 
+/* Removes the first column that is left in a row. The functions that use it must be called for j = 0 to 3 in turn. */
+CM_INLINE uint8_t take_byte(uint32_t *row) {
+    uint8_t byte = CM_BYTE(*row, 0);
+    *row >>= 8;
+    return byte;
+}
+
 /* Row j after substitution and transposition: gamma, then tau. */
-CM_INLINE uint32_t substituted_column(const uint32_t x[4], unsigned j, unsigned type) {
-#define SUBSTITUTED(k) ((uint32_t)CM_READ(sbox[(k + j + type) % BOXES][CM_BYTE(x[k], j)]) << 8 * k)
+CM_INLINE uint32_t substituted_column(uint32_t x[4], unsigned j, unsigned type) {
+#define SUBSTITUTED(k) ((uint32_t)CM_READ(sbox[(k + j + type) % BOXES][take_byte(x + k)]) << 8 * k)
     return cm_group32(SUBSTITUTED(0) | SUBSTITUTED(1)) | cm_group32(SUBSTITUTED(2) | SUBSTITUTED(3));
 }
 
 /* The bit mixing within one row, phi. `offset` is the row's number plus the type. */
 CM_INLINE uint32_t mix_row(uint32_t row, unsigned offset) {
-#define DIAGONAL(d) ((BYTE_MASK(offset + d) | BYTE_MASK(offset + d + 2) << 8) * UINT32_C(0x00010001))
+#define DIAGONAL(d) CM_READ(alternating_masks[(offset + d) % 4])
     uint32_t swapped = cm_rotl32(row, 16);
     return (row & DIAGONAL(0)) ^ (swapped & DIAGONAL(2)) ^ cm_rotr32((row & DIAGONAL(3)) ^ (swapped & DIAGONAL(1)), 8);
 }
 
 /* Row j after a round. */
-CM_INLINE uint32_t round_row(const uint32_t x[4], unsigned j, unsigned type, uint32_t subkey) {
+CM_INLINE uint32_t round_row(uint32_t x[4], unsigned j, unsigned type, uint32_t subkey) {
 #if SMALL
     return mix_row(substituted_column(x, j, type), j + type) ^ subkey;
 #else
-#define MASKED(k) CM_READ(masked[(k + j + type) % 4][CM_BYTE(x[k], j)])
+#define MASKED(k) CM_READ(masked[(k + j + type) % 4][take_byte(x + k)])
     return cm_group32(cm_group32(subkey ^ MASKED(0)) ^ MASKED(1)) ^ cm_group32(MASKED(2) ^ MASKED(3));
 #endif
 }
@@ -51,7 +58,8 @@ CM_INLINE uint32_t alternate_bytes(uint32_t low, uint32_t high) {
 
 CM_INLINE void scramble(uint32_t out[4], const uint8_t *key, unsigned half) {
     uint32_t x[4];
-    CM_UNROLL for (int i = 0; i < 4; i++) x[i] = alternate_bytes(KEY_WORD(2 * i) >> 8 * half, KEY_WORD(2 * i + 1) >> 8 * half);
+    CM_UNROLL for (int i = 0; i < 4; i++)
+        x[i] = alternate_bytes(KEY_WORD(2 * i) >> 8 * half, KEY_WORD(2 * i + 1) >> 8 * half);
     CM_UNROLL for (unsigned j = 0; j < 4; j++) out[j] = round_row(x, j, half * EVEN, 0);
 }
 
@@ -67,8 +75,11 @@ CM_INLINE uint32_t subkey_constant(unsigned n, unsigned row) {
 /* From the rows behind subkey n to those behind subkey n + 2. */
 CM_INLINE void advance(uint32_t e[4], unsigned n) {
     uint32_t a = e[0], b = e[1], c = e[2], d = e[3];
-    if (n % 2) e[0] = rotate_each_byte(d, 2), e[1] = rotate_each_byte(a, 2), e[2] = cm_rotl32(b, 8), e[3] = cm_rotl32(c, 16);
-    else e[0] = cm_rotl32(b, 24), e[1] = cm_rotl32(c, 16), e[2] = rotate_each_byte(d, 6), e[3] = rotate_each_byte(a, 6);
+    if (n % 2) {
+        e[0] = rotate_each_byte(d, 2), e[1] = rotate_each_byte(a, 2), e[2] = cm_rotl32(b, 8), e[3] = cm_rotl32(c, 16);
+    } else {
+        e[0] = cm_rotl32(b, 24), e[1] = cm_rotl32(c, 16), e[2] = rotate_each_byte(d, 6), e[3] = rotate_each_byte(a, 6);
+    }
 }
 #else
 static const uint32_t square_roots[2][4] CM_TABLE = {
@@ -80,7 +91,7 @@ CM_INLINE void scramble(uint32_t out[4], const uint8_t *key, unsigned half) {
     uint32_t x[4];
     CM_UNROLL for (unsigned i = 0; i < 4; i++) {
         x[i] = CM_READ(square_roots[half][i]);
-        CM_UNROLL for (unsigned k = 0; k < 4; k++) x[i] ^= KEY_WORD(2 * k + half) & ROW_MASK(i + k + half);
+        CM_UNROLL for (unsigned k = 0; k < 4; k++) x[i] ^= KEY_WORD(2 * k + half) & CM_READ(row_masks[(i + k + half) % 4]);
     }
     CM_UNROLL for (unsigned j = 0; j < 4; j++) out[j] = substituted_column(x, j, half);
 }

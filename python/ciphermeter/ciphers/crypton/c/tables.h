@@ -67,11 +67,18 @@ static const uint8_t sbox[BOXES][256] CM_TABLE = {
 /* Each byte mask drops one pair of bits. A row mask holds four of them in turn. */
 #define BYTE_MASK(n) (UINT32_C(0xff) ^ UINT32_C(3) << 2 * ((n) & 3))
 #define ROW_MASK(n) CM_WORD(BYTE_MASK(n), BYTE_MASK((n) + 1), BYTE_MASK((n) + 2), BYTE_MASK((n) + 3))
+#if !VERSION_1
+static const uint32_t row_masks[4] CM_TABLE = {ROW_MASK(0), ROW_MASK(1), ROW_MASK(2), ROW_MASK(3)};
+#endif
+#define ALTERNATING(n) (BYTE_MASK(n) | BYTE_MASK(n + 2) << 8) * 0x00010001
+static const uint32_t alternating_masks[4] CM_TABLE = {ALTERNATING(0), ALTERNATING(1), ALTERNATING(2), ALTERNATING(3)};
 
 #if !SMALL
 #define MASKED_0(x, s) BOX_0(x, s, ROW_MASK(0))
 #define MASKED_1(x, s) BOX_1(x, s, ROW_MASK(1))
 #define MASKED_2(x, s) BOX_2(x, s, ROW_MASK(2))
 #define MASKED_3(x, s) BOX_3(x, s, ROW_MASK(3))
-static const uint32_t masked[4][256] CM_TABLE = {{BASE(MASKED_0)}, {BASE(MASKED_1)}, {BASE(MASKED_2)}, {BASE(MASKED_3)}};
+static const uint32_t masked[4][256] CM_TABLE = {
+    {BASE(MASKED_0)}, {BASE(MASKED_1)}, {BASE(MASKED_2)}, {BASE(MASKED_3)},
+};
 #endif

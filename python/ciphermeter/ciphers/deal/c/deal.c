@@ -19,12 +19,15 @@ static const uint32_t fixed_subkeys[16][2] CM_TABLE = {
 static void expand_key(struct cm_schedule *schedule, const uint8_t *key) {
     struct des_subkey fixed[16];
     struct des_block chain = {0, 0}, added;
+    uint32_t constant = 0x80000000;
     uint8_t bytes[8];
-    for (int i = 0; i < 16; i++) fixed[i].odd = CM_READ(fixed_subkeys[i][0]), fixed[i].even = CM_READ(fixed_subkeys[i][1]);
+    for (int i = 0; i < 16; i++)
+        fixed[i].odd = CM_READ(fixed_subkeys[i][0]), fixed[i].even = CM_READ(fixed_subkeys[i][1]);
     for (int round = 0; round < CM_ROUNDS; round++) {
         const uint8_t *word = key + 8 * (round % KEY_WORDS);
-        cm_store_be32(bytes, cm_load_be32(word) ^ (round < KEY_WORDS ? 0 : UINT32_C(0x80000000) >> (round - KEY_WORDS)));
-        cm_store_be32(bytes + 4, cm_load_be32(word + 4));
+        uint32_t high = cm_load_be32(word), low = cm_load_be32(word + 4);
+        if (round >= KEY_WORDS) high ^= constant, constant >>= 1;
+        cm_store_be32(bytes, high), cm_store_be32(bytes + 4, low);
         initial_permutation(&added, bytes);
         chain.left ^= added.left, chain.right ^= added.right;
         des_rounds(&chain, fixed, 16);

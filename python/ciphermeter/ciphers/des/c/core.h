@@ -35,7 +35,10 @@ CM_INLINE void final_permutation(uint8_t *bytes, const struct des_block *block) 
 
 CM_INLINE uint32_t choose(const choice_table *tables, uint32_t half) {
     uint32_t chosen = 0;
-    CM_UNROLL for (int n = 3; n >= 0; n--, half >>= 7) chosen |= CHOICE(tables[n], half);
+    CM_UNROLL for (int n = 3; n >= 0; n--) {
+        chosen |= CHOICE(tables[n], half);
+        half = CM_WIDE_CPU ? half >> 7 : half << 1 >> 8; /* small chips shift bit by bit, except by bytes */
+    }
     return chosen;
 }
 
@@ -47,8 +50,9 @@ static void des_expand_key(struct des_subkey *subkeys, int step, int rounds, con
     uint32_t d = (odd & 0xff) << 20 | (even & 0xff00) << 4 | (odd & 0xff00) >> 4 | (even >> 16 & 15);
     CM_UNROLL_ROUNDS for (int round = 0; round < 16; round++) {
         if (round == rounds) break;
-        if (round < 2 || round == 8 || round == 15) c = c << 1 | (c >> 27 & 1), d = d << 1 | (d >> 27 & 1);
-        else c = c << 2 | (c >> 26 & 3), d = d << 2 | (d >> 26 & 3);
+#define TURN(half, count) half = half << count | (uint8_t)((CM_BYTE(half, 3) & 15) >> (4 - count))
+        if (round < 2 || round == 8 || round == 15) TURN(c, 1), TURN(d, 1);
+        else TURN(c, 2), TURN(d, 2);
         uint32_t from_c = choose(choices[0], c), from_d = choose(choices[1], d);
         subkeys[round * step].odd = (from_c & 0xffff0000) | from_d >> 16;
         subkeys[round * step].even = from_c << 16 | (from_d & 0xffff);

@@ -1,4 +1,4 @@
-/* DES's S-boxes joined to the permutation P, and PC-2 as look-ups. Bits are numbered from 1 on the left, as in FIPS 46-3. */
+/* DES's S-boxes joined to the permutation P, and PC-2 as look-ups. Bits count from 1 on the left, as in FIPS 46-3. */
 #include "ciphermeter_tables.h"
 
 #define S1(X) \

@@ -101,7 +101,10 @@ CM_INLINE void run(const struct subkey *subkeys, int step, const uint8_t *in, ui
 
 #if CM_ENCRYPT
 void cm_setup_encrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->subkeys, key); }
-void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) { run(schedule->subkeys, 1, in, out); }
+
+void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) {
+    run(schedule->subkeys, 1, in, out);
+}
 #endif
 
 #if CM_DECRYPT

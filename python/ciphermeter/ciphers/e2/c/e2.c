@@ -63,6 +63,7 @@ CM_INLINE uint32_t inverse(uint32_t odd) {
 
 /* Transposes the 8 x 8 bytes that are word `column` of every other subkey, starting at `rows`. */
 static void transpose(uint64_t (*rows)[2], int column) {
+#if CM_WIDE_CPU
     uint64_t x[8], mask = 0xffffffff;
     CM_UNROLL_ROUNDS for (int i = 0; i < 8; i++) x[i] = rows[2 * i][column];
     CM_UNROLL_ROUNDS for (int level = 0; level < 3; level++) {
@@ -72,11 +73,23 @@ static void transpose(uint64_t (*rows)[2], int column) {
         mask ^= mask << 4 * span;
     }
     CM_UNROLL_ROUNDS for (int i = 0; i < 8; i++) rows[2 * i][column] = cm_group64(x[i]);
+#else
+#define ROW(i) ((uint8_t *)&rows[2 * (i)][column])
+    for (uint8_t i = 0; i < 8; i++) cm_store_be64(ROW(i), rows[2 * i][column]);
+    for (uint8_t i = 0; i < 8; i++) {
+        for (uint8_t j = i + 1; j < 8; j++) {
+            uint8_t byte = ROW(i)[j];
+            ROW(i)[j] = ROW(j)[i], ROW(j)[i] = byte;
+        }
+        rows[2 * i][column] = cm_load_be64(ROW(i));
+    }
+#endif
 }
 
 /* `divisors` names the subkey whose words this direction divides by. */
 static void expand_key(uint64_t (*subkeys)[2], const uint8_t *key, int divisors) {
-    uint64_t y[4] = {0, 0, UINT64_C(0x582ed33084499eb8), UINT64_C(0xeccf57092e5000d8)}, u = UINT64_C(0x0123456789abcdef);
+    uint64_t y[4] = {0, 0, UINT64_C(0x582ed33084499eb8), UINT64_C(0xeccf57092e5000d8)};
+    uint64_t u = UINT64_C(0x0123456789abcdef);
     for (int i = 0; i < CM_KEY_BITS / 64; i++) y[i] = cm_load_be64(key + 8 * i);
     for (int n = -4; n < 32; n++) {
         y[n & 3] = substitute_and_mix(y[n & 3], 0);
@@ -118,11 +131,17 @@ CM_INLINE void run(const struct cm_schedule *schedule, int decrypting, const uin
 }
 
 #if CM_ENCRYPT
-void cm_setup_encrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->subkeys, key, OUTPUT_FACTORS); }
+void cm_setup_encrypt(struct cm_schedule *schedule, const uint8_t *key) {
+    expand_key(schedule->subkeys, key, OUTPUT_FACTORS);
+}
+
 void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) { run(schedule, 0, in, out); }
 #endif
 
 #if CM_DECRYPT
-void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) { expand_key(schedule->subkeys, key, INPUT_FACTORS); }
+void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) {
+    expand_key(schedule->subkeys, key, INPUT_FACTORS);
+}
+
 void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) { run(schedule, 1, in, out); }
 #endif

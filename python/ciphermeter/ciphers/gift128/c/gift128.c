@@ -54,7 +54,9 @@ CM_INLINE uint32_t rotate(uint32_t x, unsigned bytes, int phase) {
     switch (phase) {
     case 0: return rotate_fields(x, 4 - bytes, 4, 0x11111111);
     case 1: return rotate_fields(x, 16 - 4 * bytes, 16, 0x00010001);
-    case 2: SWAP(1, bytes == 1 ? 0x00005555 : bytes == 2 ? 0x55555555 : 0x55550000); return bytes == 2 ? x : cm_rotl32(x, 16);
+    case 2:
+        SWAP(1, bytes == 1 ? 0x00005555 : bytes == 2 ? 0x55555555 : 0x55550000);
+        return bytes == 2 ? x : cm_rotl32(x, 16);
     case 3: return rotate_fields(x, 2 * bytes, 8, 0x01010101);
     default: return cm_rotl32(x, 8 * bytes);
     }

@@ -5,6 +5,7 @@
 #define E UINT64_C(2718281828459045235)
 #define ROOT_2 UINT64_C(14142135623730950488)
 #define SUB_CIPHER 3
+#define TURNED_ROOT_2 (ROOT_2 << SUB_CIPHER | ROOT_2 >> (64 - SUB_CIPHER))
 #define TWEAK (PI + CM_BLOCK_BITS)
 enum { INPUT_KEYS = 128, OUTPUT_KEYS = 136, ROUND_KEYS = 144 };
 
@@ -16,7 +17,7 @@ struct cm_schedule {
 CM_SCHEDULE_SIZE;
 
 static void expand_key(uint64_t *x, const uint8_t *key) {
-    uint64_t s0 = x[0] = PI + SUB_CIPHER, s1 = x[1] = E * CM_KEY_BITS, s2 = x[2] = cm_rotl64(ROOT_2, SUB_CIPHER);
+    uint64_t s0 = x[0] = PI + SUB_CIPHER, s1 = x[1] = E * CM_KEY_BITS, s2 = x[2] = TURNED_ROOT_2;
     for (unsigned i = 3; i < 256; i++) {
         x[i] = s2 + (s1 ^ cm_rotr64(s0, 23));
         s0 = s1, s1 = s2, s2 = x[i];

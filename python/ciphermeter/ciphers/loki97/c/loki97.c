@@ -49,16 +49,18 @@ CM_INLINE uint8_t look_up(const uint8_t *part, unsigned index) {
 }
 #endif
 
+#define OR_OF_FOUR(a, b, c, d) cm_group64(cm_group64(a | b) | cm_group64(c | d))
+
 CM_INLINE uint64_t f(uint64_t a, uint64_t b) {
     uint32_t high = (uint32_t)(b >> 32);
     uint64_t exchanged = (uint64_t)(uint32_t)b << 32 | (uint32_t)b;
     uint64_t d = cm_group64(a & ~exchanged) | (cm_rotl64(a, 32) & exchanged);
 #define FIRST(box, n) (spread_bits(box(0, (unsigned)cm_rotr64(d, 8 * n) % box##_SIZE)) << (7 - n))
-    uint64_t e = cm_group64(cm_group64(FIRST(S1, 0) | FIRST(S2, 1)) | cm_group64(FIRST(S1, 2) | FIRST(S2, 3))) |
-                 cm_group64(cm_group64(FIRST(S2, 4) | FIRST(S1, 5)) | cm_group64(FIRST(S2, 6) | FIRST(S1, 7)));
+    uint64_t e = OR_OF_FOUR(FIRST(S1, 0), FIRST(S2, 1), FIRST(S1, 2), FIRST(S2, 3)) |
+                 OR_OF_FOUR(FIRST(S2, 4), FIRST(S1, 5), FIRST(S2, 6), FIRST(S1, 7));
 #define SECOND(box, n, field) ((uint64_t)box(((unsigned)(high >> field) << 8) % box##_SIZE, CM_BYTE(e, n)) << 8 * n)
-    return cm_group64(cm_group64(SECOND(S1, 0, 0) | SECOND(S1, 1, 5)) | cm_group64(SECOND(S2, 2, 10) | SECOND(S2, 3, 13))) |
-           cm_group64(cm_group64(SECOND(S1, 4, 16) | SECOND(S1, 5, 21)) | cm_group64(SECOND(S2, 6, 26) | SECOND(S2, 7, 29)));
+    return OR_OF_FOUR(SECOND(S1, 0, 0), SECOND(S1, 1, 5), SECOND(S2, 2, 10), SECOND(S2, 3, 13)) |
+           OR_OF_FOUR(SECOND(S1, 4, 16), SECOND(S1, 5, 21), SECOND(S2, 6, 26), SECOND(S2, 7, 29));
 }
 
 static void expand_key(uint64_t *subkeys, const uint8_t *key) {

@@ -21,7 +21,8 @@
     CM_ROW(X, 0xf0, 0xd1e5, 0x0eaf, 0x7a3b, 0xbb76, 0x18ec, 0x0fbd, 0x461f, 0x7f3e, 0xaa7c, 0x7cf8, 0x9f95, 0x644f, 0x8a9e, 0x1759, 0x70b2, 0x0100)
 
 /* An exchange takes bytes a and b to f(a ^ f(b)) and f(b ^ f(a)). These tables give each byte's share of the pair
- * a ^ f(b), b ^ f(a), the first of them in the low byte. `opening` takes a or b; `following` takes what f makes it from. */
+ * a ^ f(b), b ^ f(a), the first of them in the low byte.
+ * `opening` is indexed by the byte, and `following` by the t of which the byte is f(t). */
 #define OPENING_A(t, p) t | (p & 0xff) << 8,
 #define OPENING_B(t, p) (p & 0xff) | t << 8,
 #define FOLLOWING_B(t, p) p >> 8 | (p & 0xff) << 8,

@@ -28,7 +28,8 @@ CM_INLINE void add_fo(const struct cm_schedule *schedule, int round, struct half
 }
 
 static void expand_key(struct cm_schedule *schedule, const uint8_t *key) {
-    CM_UNROLL_ROUNDS for (int i = 0; i < 8; i++) K(i) = (unsigned)cm_group32((unsigned)key[2 * i] << 8 | key[2 * i + 1]);
+    CM_UNROLL_ROUNDS for (int i = 0; i < 8; i++)
+        K(i) = (unsigned)cm_group32((unsigned)key[2 * i] << 8 | key[2 * i + 1]);
     CM_UNROLL_ROUNDS for (int i = 0; i < 8; i++) J(i) = fi(K(i), K(i + 1), 0);
 }
 

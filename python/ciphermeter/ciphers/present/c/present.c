@@ -17,7 +17,8 @@ struct cm_schedule {
 };
 CM_SCHEDULE_SIZE;
 
-static const uint8_t sbox[16] CM_TABLE = {0xc, 0x5, 0x6, 0xb, 0x9, 0x0, 0xa, 0xd, 0x3, 0xe, 0xf, 0x8, 0x4, 0x7, 0x1, 0x2};
+static const uint8_t sbox[16] CM_TABLE = {12, 5, 6, 11, 9, 0, 10, 13, 3, 14, 15, 8, 4, 7, 1, 2};
+#define SUBSTITUTED(x, at) ((word)CM_READ(sbox[x >> at & 15]) << at)
 
 CM_INLINE word load(const uint8_t *bytes) { return (word)bytes[0] << 8 | bytes[1]; }
 
@@ -51,15 +52,15 @@ static void expand_key(uint16_t (*subkeys)[4], const uint8_t *key) {
             subkeys[round][i] = (uint16_t)cm_group32(round % 2 ? exchange_nibble_and_place(top) : top);
         }
         /* Left by 61 is left by four words and right by 3. */
-        CM_UNROLL for (unsigned i = 0; i < KEY_WORDS; i++)
-            turned[i] = (uint16_t)cm_group32(k[(i + KEY_WORDS - 4) % KEY_WORDS] >> 3 | (word)k[(i + KEY_WORDS - 3) % KEY_WORDS] << 13);
+#define BELOW(words) (word)k[i < words ? i + KEY_WORDS - words : i - words]
+        CM_UNROLL for (int i = 0; i < KEY_WORDS; i++) turned[i] = (uint16_t)cm_group32(BELOW(4) >> 3 | BELOW(3) << 13);
         CM_UNROLL for (int i = 0; i < KEY_WORDS; i++) k[i] = turned[i];
         word top = k[KEY_WORDS - 1], counter = round + 1;
 #if CM_KEY_BITS == 80
-        k[4] = (uint16_t)((word)CM_READ(sbox[top >> 12]) << 12 | (top & 0x0fff));
+        k[4] = (uint16_t)(SUBSTITUTED(top, 12) | (top & 0x0fff));
         k[1] ^= (uint16_t)(counter >> 1), k[0] ^= (uint16_t)(counter << 15);
 #else
-        k[7] = (uint16_t)((word)CM_READ(sbox[top >> 12]) << 12 | (word)CM_READ(sbox[top >> 8 & 15]) << 8 | (top & 0xff));
+        k[7] = (uint16_t)(SUBSTITUTED(top, 12) | SUBSTITUTED(top, 8) | (top & 0xff));
         k[4] ^= (uint16_t)(counter >> 2), k[3] ^= (uint16_t)(counter << 14);
 #endif
     }
@@ -77,7 +78,8 @@ void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
         SBOX(word, x[0], x[1], x[2], x[3]);
         x[0] ^= subkey[0], x[1] ^= subkey[1], x[2] ^= subkey[2], x[3] ^= subkey[3];
     }
-    CM_UNROLL for (int i = 0; i < 4; i++) store(out + 6 - 2 * i, CM_ROUNDS % 2 ? exchange_nibble_and_place(x[i]) : x[i]);
+    CM_UNROLL for (int i = 0; i < 4; i++)
+        store(out + 6 - 2 * i, CM_ROUNDS % 2 ? exchange_nibble_and_place(x[i]) : x[i]);
 }
 #endif
 
@@ -86,7 +88,8 @@ void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key) { expand
 
 void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) {
     word x[4];
-    CM_UNROLL for (int i = 0; i < 4; i++) x[i] = CM_ROUNDS % 2 ? exchange_nibble_and_place(load(in + 6 - 2 * i)) : load(in + 6 - 2 * i);
+    CM_UNROLL for (int i = 0; i < 4; i++)
+        x[i] = CM_ROUNDS % 2 ? exchange_nibble_and_place(load(in + 6 - 2 * i)) : load(in + 6 - 2 * i);
     CM_UNROLL_ROUNDS for (int round = CM_ROUNDS - 1; round >= 0; round--) {
         const uint16_t *subkey = schedule->subkeys[round + 1];
         x[0] ^= subkey[0], x[1] ^= subkey[1], x[2] ^= subkey[2], x[3] ^= subkey[3];

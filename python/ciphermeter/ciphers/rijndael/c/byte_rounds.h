@@ -8,12 +8,12 @@ static void add_subkey(uint8_t *to, const uint8_t *from, const uint32_t *subkey)
     }
 }
 
-/* `direction` is 1 to encrypt and -1 to decrypt. */
-CM_INLINE void substitute_and_shift(uint8_t *to, const uint8_t *from, const uint8_t *box, int direction) {
-#define MOVE(row) \
-    *to++ = CM_READ(box[from[(uint8_t)(i + row + CM_BLOCK_BYTES + 4 * direction * ROW_SHIFT(row)) % CM_BLOCK_BYTES]])
-    CM_UNROLL for (uint8_t i = 0; i < CM_BLOCK_BYTES; i += 4) MOVE(0), MOVE(1), MOVE(2), MOVE(3);
-}
+/* One column of `shifted`: the S-box's outputs for the bytes of `out` that shift there. */
+#define MOVE(c, row, box, direction) shifted[4 * c + row] = CM_READ(box[out[4 * ORIGIN(c, row, direction) + row]])
+#define FORWARDS(c) MOVE(c, 0, sbox, 1), MOVE(c, 1, sbox, 1), MOVE(c, 2, sbox, 1), MOVE(c, 3, sbox, 1)
+#define BACKWARDS(c) \
+    MOVE(c, 0, inverse_sbox, -1), MOVE(c, 1, inverse_sbox, -1), \
+    MOVE(c, 2, inverse_sbox, -1), MOVE(c, 3, inverse_sbox, -1)
 
 static void mix_columns(uint8_t *state) {
     for (uint8_t column = 0; column < COLUMNS; column++, state += 4) {
@@ -28,7 +28,7 @@ void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
     uint8_t shifted[CM_BLOCK_BYTES];
     add_subkey(out, in, schedule->subkeys);
     for (int round = 1; round <= CM_ROUNDS; round++) {
-        substitute_and_shift(shifted, out, sbox, 1);
+        EACH_COLUMN(FORWARDS);
         if (round < CM_ROUNDS) mix_columns(shifted);
         add_subkey(out, shifted, schedule->subkeys + COLUMNS * round);
     }
@@ -51,7 +51,7 @@ void cm_decrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
     uint8_t shifted[CM_BLOCK_BYTES];
     add_subkey(out, in, schedule->subkeys + COLUMNS * CM_ROUNDS);
     for (int round = CM_ROUNDS - 1; round >= 0; round--) {
-        substitute_and_shift(shifted, out, inverse_sbox, -1);
+        EACH_COLUMN(BACKWARDS);
         add_subkey(out, shifted, schedule->subkeys + COLUMNS * round);
         if (round > 0) unmix_columns(out);
     }

@@ -11,6 +11,17 @@
 #define SUBKEY_COLUMNS (COLUMNS * (CM_ROUNDS + 1))
 #define ROW_SHIFT(row) ((row) + (COLUMNS == 8 && (row) >= 2))
 
+/* Spelt out, since the compilers for 8-bit chips take no hint to unroll. */
+#if COLUMNS == 4
+#define EACH_COLUMN(X) X(0), X(1), X(2), X(3)
+#elif COLUMNS == 6
+#define EACH_COLUMN(X) X(0), X(1), X(2), X(3), X(4), X(5)
+#else
+#define EACH_COLUMN(X) X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7)
+#endif
+/* The column from which `row` of column c comes; `direction` is 1 to encrypt and -1 to decrypt. */
+#define ORIGIN(c, row, direction) ((COLUMNS + (c) + (direction) * ROW_SHIFT(row)) % COLUMNS)
+
 struct cm_schedule {
     uint32_t subkeys[SUBKEY_COLUMNS];
 };

@@ -1,21 +1,26 @@
 /* Rijndael's rounds as four look-ups a column. Decryption has the same shape, with unmixed subkeys. */
 
-/* `direction` is 1 to encrypt and -1 to decrypt: the way that the rows shift and the subkeys are read. */
+#define SHIFTED(c, row) CM_BYTE(state[ORIGIN(c, row, direction)], row)
+#define LOOK_UP(c, row) CM_READ(table[row][SHIFTED(c, row)])
+#define FIRST(c) state[c] = cm_load_le32(in + 4 * c) ^ subkey[c]
+#define MIDDLE(c) next[c] = \
+    cm_group32(cm_group32(subkey[c] ^ LOOK_UP(c, 0)) ^ LOOK_UP(c, 3)) ^ cm_group32(LOOK_UP(c, 1) ^ LOOK_UP(c, 2))
+#define ADVANCE(c) state[c] = next[c]
+#define LAST(c) \
+    cm_store_le32(out + 4 * c, subkey[c] ^ substitute(box, SHIFTED(c, 0), SHIFTED(c, 1), SHIFTED(c, 2), SHIFTED(c, 3)))
+
+/* The subkeys are read in `direction` too. */
 CM_INLINE void run_rounds(const uint32_t *subkey, int direction, const uint32_t (*table)[256], const uint8_t *box,
                           const uint8_t *in, uint8_t *out) {
-#define SHIFTED(row) CM_BYTE(state[(unsigned)(COLUMNS + c + direction * ROW_SHIFT(row)) % COLUMNS], row)
-#define LOOK_UP(row) CM_READ(table[row][SHIFTED(row)])
     uint32_t state[COLUMNS], next[COLUMNS];
-    CM_UNROLL for (int c = 0; c < COLUMNS; c++) state[c] = cm_load_le32(in + 4 * c) ^ subkey[c];
+    EACH_COLUMN(FIRST);
     CM_UNROLL_ROUNDS for (int round = 1; round < CM_ROUNDS; round++) {
         subkey += direction * COLUMNS;
-        CM_UNROLL for (int c = 0; c < COLUMNS; c++)
-            next[c] = cm_group32(cm_group32(subkey[c] ^ LOOK_UP(0)) ^ LOOK_UP(3)) ^ cm_group32(LOOK_UP(1) ^ LOOK_UP(2));
-        CM_UNROLL for (int c = 0; c < COLUMNS; c++) state[c] = next[c];
+        EACH_COLUMN(MIDDLE);
+        EACH_COLUMN(ADVANCE);
     }
     subkey += direction * COLUMNS;
-    CM_UNROLL for (int c = 0; c < COLUMNS; c++)
-        cm_store_le32(out + 4 * c, subkey[c] ^ substitute(box, SHIFTED(0), SHIFTED(1), SHIFTED(2), SHIFTED(3)));
+    EACH_COLUMN(LAST);
 }
 
 #if CM_ENCRYPT

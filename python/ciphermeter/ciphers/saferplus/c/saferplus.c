@@ -1,9 +1,9 @@
-/* SAFER+ (Massey, Khachatrian and Kuregian). Buffers hold the designers' byte 1 last, as their known-answer files do. */
+/* SAFER+ (Massey, Khachatrian and Kuregian). Buffers hold byte 1 last, as the designers' known-answer files do. */
 #include "ciphermeter_words.h"
 #include "tables.h"
 
 #define REGISTER_BYTES (CM_KEY_BYTES + 1)
-/* Positions 0, 3, 4, 7 ... take their first subkey by XOR and go through the exponential; the others add and take logarithms. */
+/* Positions 0, 3, 4, 7 ... XOR their first subkey and go through the exponential; the others add and take logarithms. */
 #define XOR_FIRST(j) ((((j) + 1) & 2) == 0)
 /* The "Armenian shuffle" brings the byte at ORIGIN(j) to position j. Read the digits from the right. */
 #define ORIGIN(j) (int)(((j) < 8 ? UINT32_C(0x5612fcb8) : UINT32_C(0x3470de9a)) >> 4 * ((j) & 7) & 15)
@@ -50,7 +50,8 @@ void cm_encrypt(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *
         }
         mix(y, x, 0), mix(x, y, 1), mix(y, x, 1), mix(x, y, 1);
     }
-    CM_UNROLL for (int j = 0; j < 16; j++) out[15 - j] = (uint8_t)cm_group8(XOR_FIRST(j) ? x[j] ^ k[0][j] : x[j] + k[0][j]);
+    CM_UNROLL for (int j = 0; j < 16; j++)
+        out[15 - j] = (uint8_t)cm_group8(XOR_FIRST(j) ? x[j] ^ k[0][j] : x[j] + k[0][j]);
 }
 #endif
 

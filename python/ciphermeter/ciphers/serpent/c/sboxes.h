@@ -1,7 +1,7 @@
 /* Serpent's S-boxes as circuits, found by tools/sbox_search.
  * Each macro maps four variables of type `word` in place; x0 holds the least significant bits. */
 
-/* SBOX_n and INVERSE_n have the fewest gates. The QUICK_ ones spend more to shorten the path through a round. */
+/* SBOX_n and INVERSE_n have the fewest gates found. The QUICK_ ones spend more to shorten a round. */
 
 /* 14 gates, 6 deep */
 #define SBOX_0(word, x0, x1, x2, x3) do { \
