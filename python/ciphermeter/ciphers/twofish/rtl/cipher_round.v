@@ -3,7 +3,7 @@ module cipher_round
 
   wire [63:0] changed;
 
-  twofish_feistel #(KEY_BITS / 64, DIRECTION) feistel (
+  twofish_feistel #(KEY_BITS / 64, SBOX_STYLE, DIRECTION) feistel (
       .decrypt_i(decrypt), .list_i(outer_i[256+:KEY_BITS/2]), .subkey_i(subkey_i),
       .state_i(state_i), .y_o(changed));
 

@@ -1,7 +1,8 @@
 // The new values of C and D. Decrypting exchanges the places of the two rotations by one bit.
 module twofish_feistel #(
-    parameter WORDS     = 2,
-    parameter DIRECTION = `BOTH
+    parameter WORDS      = 2,
+    parameter SBOX_STYLE = 0,
+    parameter DIRECTION  = `BOTH
 ) (
     input                 decrypt_i,
     input  [32*WORDS-1:0] list_i,
@@ -14,8 +15,8 @@ module twofish_feistel #(
 
   assign {d, c, b, a} = state_i;
 
-  twofish_h #(WORDS) from_a (.x_i(a), .list_i(list_i), .y_o(u));
-  twofish_h #(WORDS) from_b (.x_i(`ROL(32, b, 8)), .list_i(list_i), .y_o(v));
+  twofish_h #(WORDS, SBOX_STYLE) from_a (.x_i(a), .list_i(list_i), .y_o(u));
+  twofish_h #(WORDS, SBOX_STYLE) from_b (.x_i(`ROL(32, b, 8)), .list_i(list_i), .y_o(v));
   adder3 make_f (.a_i(u), .b_i(v), .c_i(subkey_i[31:0]), .y_o(f));
   adder3 make_g (.a_i(u), .b_i(v << 1), .c_i(subkey_i[63:32]), .y_o(g));
 

@@ -1,6 +1,7 @@
 // The function h. Word 0 of the list is the least significant, and is the last to be added.
 module twofish_h #(
-    parameter WORDS = 2
+    parameter WORDS      = 2,
+    parameter SBOX_STYLE = 0
 ) (
     input  [        31:0] x_i,
     input  [32*WORDS-1:0] list_i,
@@ -18,7 +19,7 @@ module twofish_h #(
     wire [31:0] permuted;
 
     for (n = 0; n < 4; n = n + 1) begin : column
-      twofish_q #(WHICH_Q[4*s+n]) q (.x_i(into[s][8*n+:8]), .y_o(permuted[8*n+:8]));
+      twofish_q #(WHICH_Q[4*s+n], SBOX_STYLE) q (.x_i(into[s][8*n+:8]), .y_o(permuted[8*n+:8]));
     end
 
     if (s > 0) begin : keyed

@@ -1,4 +1,4 @@
-// Subkeys 2n and 2n + 1, the first as the less significant.
+// Subkeys 2n and 2n + 1, the first as the less significant. The compact q is fast enough here.
 module twofish_subkeys #(
     parameter KEY_BITS = 128
 ) (
@@ -15,8 +15,8 @@ module twofish_subkeys #(
     assign {odd_words[32*n+:32], even_words[32*n+:32]} = key_i[64*n+:64];
   end
 
-  twofish_h #(KEY_BITS / 64) even (.x_i({4{2'd0, number_i, 1'b0}}), .list_i(even_words), .y_o(a));
-  twofish_h #(KEY_BITS / 64) odd (.x_i({4{2'd0, number_i, 1'b1}}), .list_i(odd_words), .y_o(from_odd));
+  twofish_h #(KEY_BITS / 64, 1) even (.x_i({4{2'd0, number_i, 1'b0}}), .list_i(even_words), .y_o(a));
+  twofish_h #(KEY_BITS / 64, 1) odd (.x_i({4{2'd0, number_i, 1'b1}}), .list_i(odd_words), .y_o(from_odd));
   adder add_once (.decrypt_i(1'b0), .a_i(a), .b_i(b), .y_o(pair_o[31:0]));
   adder add_twice (.decrypt_i(1'b0), .a_i(a), .b_i(b << 1), .y_o(second));
 
