@@ -49,6 +49,14 @@ step_in_ring macro start, size, step
 .inside
         endm
 
+; Moves the offset in A on by any `step`, modulo `size`. The offset must be public.
+step_modulo macro size, step
+        sub     #size - (step % size + size) % size
+        bcc     .inside
+        add     #size
+.inside
+        endm
+
 ; Calls a routine that stands above, by the shorter instruction if it is within reach.
 call    macro   routine
         if      * + 2 - routine <= 128

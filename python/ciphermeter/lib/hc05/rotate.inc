@@ -65,6 +65,20 @@ step_in_memory macro word, steps
         endr
         endm
 
+; Stores A as byte i of a word that is to end up rotated left by one bit. Give bytes 0 to 3, and keep C between them.
+store_doubled macro word, i
+        if      i == 0
+        on_byte sta, word, 0
+        lsla
+        else
+        rola
+        on_byte sta, word, i
+        endif
+        if      i == 3
+        on_byte rol, word, 0
+        endif
+        endm
+
 ; How far byte 0 of `from` has to move to be byte 0 of `to`; 0 if they are different words.
 same_word       function p, q = !((p ^ q) & ($FFFF | WORD_INDEXED | WORD_CONSTANT))
 turn_between    function to, from = same_word(to, from) ? (from >> WORD_TURN_SHIFT) - (to >> WORD_TURN_SHIFT) & 3 : 0

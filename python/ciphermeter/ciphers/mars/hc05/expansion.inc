@@ -1,0 +1,148 @@
+; MARS's key expansion of 1998 and of 1999, on a ring of words T at `ring`.
+;
+; Either version ends by taking the subkeys from the ring in a scattered order. Here T[i] is kept at place i * STRIDE
+; from the start, which leaves them in order. The source supplies the word `sum`, the two bytes `last`, and the bytes
+; `pointer`, `counter`, `sweeps_left` and, for 1998, `key_pointer`.
+
+        include "hc05/memory.inc"
+        include "hc05/rotate.inc"
+        include "sbox.inc"
+
+KEY_WORDS       equ     KEY_BITS / 32
+RING_WORDS      equ     VERSION == 1998 ? 40 : 15
+RING_BYTES      equ     4 * RING_WORDS
+STRIDE          equ     VERSION == 1998 ? 7 : 4
+
+place           function i = 4 * ((i + RING_WORDS) * STRIDE % RING_WORDS)
+
+; Moves the offset in A on by `words`.
+step_words macro words
+        step_modulo RING_BYTES, place(words)
+        endm
+
+; sum = (T[i - 7] ^ T[i - 2]) <<< 3, where `pointer` and A are the offset of T[i]. Clobbers X.
+mix_earlier_words macro
+        step_words -7
+        tax
+        copy32  sum, indexed(ring)
+        txa
+        step_words 5
+        tax
+        rotate32 sum, 3, sum, indexed(ring)
+        endm
+
+add_sbox_word macro half
+        for     i, 0, 3
+        ldx     last
+        sbox_byte half, i
+        ldx     pointer
+        add_byte indexed(ring), i
+        if      i < 3
+        sta     sum + i
+        endif
+        endfor
+        endm
+
+; Makes `sweeps` sweeps of T[i] = (T[i] + S[T[i - 1]]) <<< 9, each starting at i = `first`.
+stir    macro   sweeps, first
+        lda     #sweeps
+        sta     sweeps_left
+        for     i, 0, 1
+        lda     ring + place(first - 1) + i
+        sta     last + i
+        endfor
+        lda     #place(first)
+.word   sta     pointer
+        with_sbox_half last, add_sbox_word
+        lsla
+        sta     last
+        for     i, 0, 2
+        lda     sum + i
+        rola
+        sta     ring + i + 1,x
+        if      i == 0
+        sta     last + 1
+        endif
+        endfor
+        lda     last
+        adc     #0
+        sta     ring,x
+        sta     last
+        txa
+        step_words 1
+        cmp     #place(first)
+        loop_unless_zero .word
+        dec     sweeps_left
+        loop_unless_zero .word
+        endm
+
+; 1998: makes all 40 words from `key`.
+expand_1998 macro
+        clr     counter
+        lda     #place(-7)                      ; T[-7] to T[-1] borrow the places of the last words
+.seed   sta     pointer
+        ldx     counter
+        copy32  sum, S0
+        ldx     pointer
+        copy32  indexed(ring), sum
+        inc     counter
+        txa
+        step_words 1
+        bne     .seed
+
+        clr     counter
+        clr     key_pointer
+.fill   sta     pointer
+        mix_earlier_words
+        ldx     key_pointer
+        xor32   sum, sum, indexed(key), low_byte(counter)
+        txa
+        step_in_ring 0, KEY_BITS / 8, 4
+        sta     key_pointer
+        ldx     pointer
+        copy32  indexed(ring), sum
+        inc     counter
+        txa
+        step_words 1
+        cmp     #place(39)
+        loop_unless_zero .fill
+        copy32  ring + place(39), constant(KEY_WORDS)
+        stir    7, 1
+        endm
+
+; 1999: starts the ring from `key`.
+load_ring macro
+        ldx     #RING_BYTES - 1
+.clear  clr     ring,x
+        decx
+        bpl     .clear
+        ldx     #3
+.copy   for     i, 0, KEY_WORDS - 1
+        lda     key + 4 * i,x
+        sta     ring + place(i),x
+        endfor
+        decx
+        bpl     .copy
+        lda     #KEY_WORDS
+        sta     ring + place(KEY_WORDS)
+        clr     counter
+        endm
+
+; 1999: makes the pass whose number is in `counter`, and counts it. The ring then starts with its ten subkeys.
+expand_1999 macro
+        clra
+.word   sta     pointer
+        mix_earlier_words
+        ldx     pointer
+        xor32   indexed(ring), indexed(ring), sum, low_byte(counter)
+        lda     counter
+        add     #4
+        sta     counter
+        txa
+        step_words 1
+        loop_unless_zero .word
+        lda     counter                         ; it has run through 4i + j
+        sub     #4 * RING_WORDS - 1
+        sta     counter
+        stir    4, 0
+        endm
