@@ -59,7 +59,7 @@ entry:  macro name,list
         local lab
 &lab:   db list
 n&name: defb '&name'
-        ds &lab+4-$,0
+        ds 4-($-&lab),0
         dw lab
         endm
         entry x,<1,2>
@@ -101,6 +101,8 @@ TASM = """\
 #define EQU .equ
 #define TWICE(op,v) op v \\ op v
 #defcont \\ nop
+#define ENTRY(name) .db count\\count .set count+1\\name
+count = 7
         .msfirst
 five    EQU 5
         .org $200
@@ -113,7 +115,8 @@ start:  TWICE(lda,#five)
         .text "a"
         .fill 2
         .block 1
-        .byte 1 \\ .db 2
+        ENTRY(here)
+        .byte count \\ .db here & 255
 .end
 """
 ZILOG = """\
@@ -133,7 +136,7 @@ loop:   defb 1, "ab", 'c'+80H
         ("pe", "hc05", PE, "a604 b728 0a0aca03 10f01b"),
         ("macro80", "z80", MACRO80, "01027800 0001 03790000 0601 040c 05010f03 e67f 61e2"),
         ("sjasmplus", "z80", SJASMPLUS, "05 20fd 3e01 10fe 1804 00000000 ffffff 0380 ff"),
-        ("tasm", "hc05", TASM, "a605 a605 9d 02050200 61 ffff 00 01 02"),
+        ("tasm", "hc05", TASM, "a605 a605 9d 02050200 61 ffff 00 07 08 0e"),
         ("zilog", "z80", ZILOG, "016162e3 0000 0000 78"),
     ],
     ids=lambda value: value if len(value) < 10 else "",

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import ciphermeter as cm
+from host_support import nist
 from support import need_program
 from toy_support import MANIFEST, edit, write_toy
 
@@ -38,6 +39,11 @@ def test_built_in_c_builds_alone_without_a_warning(tmp_path, cipher, key_bits):
     cm.export(cipher, tmp_path, target="host", implementation="portable", key_bits=key_bits)
     done = follow_readme(tmp_path, "-std=c99 -Wall -Wextra -Werror")
     assert (done.returncode, done.stdout) == (0, "PASS\n"), done.stderr
+
+
+def test_c_of_nists_interface_leaves_with_its_adapter(tmp_path):
+    cm.export(nist(tmp_path), tmp_path / "out", target="host")
+    assert follow_readme(tmp_path / "out").stdout == "PASS\n"
 
 
 def test_c_self_test_notices_a_change_and_wrong_c_is_not_written(tmp_path):

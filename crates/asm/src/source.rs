@@ -81,12 +81,22 @@ impl Syntax {
             let parts = line.split(|token| token.kind == Kind::Separator && !keeps_separators);
             for (index, part) in parts.enumerate().filter(|(_, part)| !part.is_empty()) {
                 let tokens = arena.alloc_slice_copy(part);
-                tokens[0].gap |= u8::from(index > 0);
+                if index > 0 {
+                    self.place_after_separator(&mut tokens[0]);
+                }
                 statements.push(Statement { tokens, block_length: None, binder: None });
             }
         }
         self.pair_blocks(&mut statements);
         arena.alloc_slice_fill_iter(statements)
+    }
+
+    /// In TASM a name that touches the separator is in column 1, and so a label.
+    pub fn place_after_separator(self, first: &mut Token) {
+        let is_operation = self.directive(first).is_some() || self.cpu.is_mnemonic(first.text);
+        if self.dialect != Dialect::Tasm || is_operation {
+            first.gap = first.gap.max(1);
+        }
     }
 
     /// Whether the statement is about text definitions, which therefore must not be expanded in it.

@@ -139,7 +139,6 @@ impl Program {
 }
 
 #[pyfunction]
-#[pyo3(signature = (entries, files, cpu, defines, dialect, library = Vec::new()))]
 fn assemble(
     python: Python<'_>,
     entries: Vec<String>,

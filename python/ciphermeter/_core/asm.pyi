@@ -82,6 +82,6 @@ def assemble(
     cpu: str,
     defines: dict[str, int],
     dialect: str | None,
-    library: list[str] = ...,
+    library: list[str],
 ) -> Program:
     """`files` gives each file as decoded text and as stored. `library` names those that are our own."""

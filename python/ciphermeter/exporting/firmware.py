@@ -108,7 +108,9 @@ def _statements(firmware: Firmware, program: Program, bytes_word: str) -> Iterat
                 yield f"; {names[line.address]}:"
             values = [f"${byte:02X}" for byte in content[line.address - start :][: line.size]]
             if line.kind == "instruction":
-                original = " ".join(line.text.split()).encode("ascii", "replace").decode()[:100]
+                # A macro's own text says little without its arguments, so its name stands for it.
+                calls = " > ".join(call.macro for call in line.calls)
+                original = (calls or " ".join(line.text.split())).encode("ascii", "replace").decode()[:80]
                 statement = plain or f"{bytes_word} {','.join(values)}"
                 yield f"        {statement:<24}; {line.address:04X}  {original}"
             else:

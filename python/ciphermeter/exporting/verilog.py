@@ -23,9 +23,8 @@ def bundle(platform: Target, job: Job) -> Bundle:
     circuit = synthesise(job)
     top = re.sub(r"\W", "_", f"cm_{job.cipher}_{job.implementation.name}_{job.key_bits}", flags=re.ASCII)
     texts = {name: job.sources.text(name) for name in job.sources.files}
-    flat = Flattened(
-        texts, _INCLUDE, [LIBRARY_PREFIX], (f"{top}.v", _BENCH, _FILE_LIST, _README, _NETLIST, _CELLS)
-    )
+    taken = (f"{top}.v", _BENCH, _FILE_LIST, _README, _NETLIST, _CELLS)
+    flat = Flattened(texts, _INCLUDE, [LIBRARY_PREFIX], taken)
     staged = Staged(job.sources)
     entries = [flat.names[staged.restore(name)] for name in staged.entries]
 

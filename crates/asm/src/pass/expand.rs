@@ -108,8 +108,9 @@ impl<'a> Pass<'a> {
         let mut expanded = Vec::new();
         self.apply_definitions(&tokens, &mut Vec::new(), &mut expanded)?;
         for index in 1..expanded.len() {
-            expanded[index].gap |=
-                u8::from(expanded[index - 1].kind == Kind::Separator && expanded[index].gap == 0);
+            if expanded[index - 1].kind == Kind::Separator {
+                self.syntax.place_after_separator(&mut expanded[index]);
+            }
         }
         Ok(expanded)
     }
@@ -151,9 +152,8 @@ impl<'a> Pass<'a> {
             let is_numbered = |token: &Token| token.kind == Kind::Name && token.text.starts_with(['{', '%']);
             let touches = |left: &Token| is_word(left) || left.is_mark("$") || left.is_mark(".");
             joining |= (is_numbered(token) || index > 0 && is_numbered(&tokens[index - 1]))
-                && out.last().is_some_and(touches)
                 && is_word(&replacement[0]);
-            match out.pop_if(|_| joining && gap == 0) {
+            match out.pop_if(|left| joining && gap == 0 && touches(left)) {
                 Some(left) => self.join(left, replacement, out)?,
                 None => self.append(out, replacement, gap)?,
             }
