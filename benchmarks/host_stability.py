@@ -5,6 +5,7 @@ Then it times a chain of multiplications, whose cost the CPU's manual gives.
 """
 
 import argparse
+import os
 import statistics
 import sys
 import tempfile
@@ -70,16 +71,17 @@ def study() -> list[Job]:
     return jobs
 
 
-def drifts(runs: Sequence[Sequence[Result]], figure: str) -> list[tuple[float, Result]]:
-    """Give the range of each row's ratio to Rijndael over the runs, as a fraction of its median."""
+def drifts(runs: Sequence[Sequence[Result]], figure: str) -> list[tuple[float, bool, Result]]:
+    """Give the range of each row's ratio to Rijndael over the runs, and whether the row had a warning."""
     base = next(i for i, row in enumerate(runs[0]) if row.cipher == "rijndael")
     found = []
     for index, first in enumerate(runs[0]):
         # A set-up that only copies its key is lost in the clock's grain.
         if all(rows[index].status == "ok" for rows in runs) and first.figures[figure] >= FIGURES[figure]:
             ratios = [rows[index].figures[figure] / rows[base].figures[figure] for rows in runs]
-            found.append(((max(ratios) - min(ratios)) / statistics.median(ratios), first))
-    return sorted(found, key=lambda pair: pair[0], reverse=True)
+            warned = any(figure in text for rows in runs for text in rows[index].figures["warnings"])
+            found.append(((max(ratios) - min(ratios)) / statistics.median(ratios), warned, first))
+    return sorted(found, key=lambda each: each[0], reverse=True)
 
 
 def cycles_a_multiplication() -> float:
@@ -103,21 +105,23 @@ def main() -> int:
         if row.status == "failed":
             print(f"  {row.cipher} {row.operation} {row.options}: {row.reason}")
     for _ in range(count):
-        start = time.monotonic()
+        start, cpu_start = time.monotonic(), sum(os.times()[:4])
         runs.append(run(jobs, Resources()))
         seconds.append(time.monotonic() - start)
         timed = [row for row in runs[-1] if row.status == "ok"]
         warned = sum(bool(row.figures["warnings"]) for row in timed)
-        print(f"{len(timed)} rows in {seconds[-1]:.1f} s, {warned} with a warning", flush=True)
+        cpu = sum(os.times()[:4]) - cpu_start
+        print(f"{len(timed)} rows in {seconds[-1]:.1f} s ({cpu:.1f} s of CPU), {warned} warned", flush=True)
 
     steady = True
     for figure in FIGURES:
         found = drifts(runs, figure)
-        beyond = [pair for pair in found if pair[0] > MOST_DRIFT]
-        middle = statistics.median(drift for drift, _ in found)
+        beyond = [each for each in found if each[0] > MOST_DRIFT]
+        middle = statistics.median(drift for drift, _, _ in found)
         print(f"{figure}: ratios move by {middle:.1%} (median), {found[0][0]:.1%} (worst)")
-        for drift, row in beyond:
-            print(f"  {drift:.1%}: {row.cipher} {row.operation} {row.key_bits}/{row.rounds} {row.options}")
+        for drift, warned, row in beyond:
+            print(f"  {drift:.1%}, {'with a' if warned else 'with NO'} warning:", end=" ")
+            print(f"{row.cipher} {row.operation} {row.key_bits}/{row.rounds} {row.options}")
         steady &= not beyond
     print(f"a dependent 64-bit multiplication reads {cycles_a_multiplication():.3f} cycles")
     return 0 if steady and max(seconds) < MOST_SECONDS else 1

@@ -105,7 +105,10 @@ def test_fix_allows_for_a_long_and_says_so(tmp_path):
 
 
 def test_write_past_a_local_array_is_found_by_line(tmp_path):
-    overrun = SETUP + "\nvolatile uint8_t small[5]; for (volatile int i = 0; i <= 5; i++) small[i] = key[i];"
+    overrun = (
+        SETUP + "\nvolatile uint8_t small[5] __attribute__((aligned(32)));"
+    )  # The padding takes the hit.
+    overrun += "volatile int i = 5; small[i] = key[0];"
     folder = ours(tmp_path, (SETUP, overrun))
     message = failure_of(job_of(folder, deep_checks=True))
     assert (

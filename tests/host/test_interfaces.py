@@ -2,14 +2,15 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
 from ciphermeter import catalog
 from ciphermeter.errors import InputError
-from ciphermeter.targets.host.adapters import narrow_long
+from ciphermeter.targets.host.adapters import narrow_long, program_of
 from host_support import CIPHERTEXT, CORE, KEY, PLAINTEXT, changed, failure_of, job_of, nist, notes_of
-from support import run_cli
+from support import need_program, run_cli
 
 IN_BYTES = ("length / 8", "length")
 RETURNS_ZERO = ("TRUE; /*makeKey*/", "0;")
@@ -68,6 +69,7 @@ def test_block_length_is_set_in_both_structures(tmp_path):
     [
         ("unsigned long x = 0xFFFFFFFFUL, y = 7L;", "unsigned int x = 0xFFFFFFFFU, y = 7;"),
         ("long int a; long unsigned int b; (long)c", "int a;  unsigned int b; (int)c"),
+        ('sscanf(s, "%08lx %llu", &a, &b)', 'sscanf(s, "%08x %llu", &a, &b)'),
         ("unsigned long long a = 1ULL; long double b; int belong;", None),
         ('/* long */ "long" // long', None),
     ],
@@ -87,7 +89,7 @@ FELICS = {
     "constants.h": '#include "data_types.h"\n#define WORDS 2U\n#define BLOCK_SIZE (4 * WORDS) /* bytes */\n'
     "#define KEY_SIZE 16\n#define ROUND_KEYS_SIZE 256\n#define NUMBER_OF_ROUNDS 32\n"
     "extern ZERO_BYTE zero[1];\n",
-    "data_types.h": '#include "cipher.h"\n#if defined(PC) && SCENARIO != SCENARIO_2\n'
+    "data_types.h": '#include "cipher.h"\n#if (PC || AVR) && SCENARIO != SCENARIO_2\n'
     "#define ZERO_BYTE ROM_DATA_BYTE\n#endif\n",
     "constants.c": '#include "constants.h"\nZERO_BYTE zero[1] = {0};\n',
     "core.h": CORE,
@@ -150,3 +152,14 @@ def test_felics_folder_without_code_for_a_pc_stays_off_the_host(tmp_path):
 def test_bad_felics_folder_is_refused_by_file_and_line(tmp_path, file, old, new, message):
     with pytest.raises(InputError, match=message):
         catalog.load(felics(tmp_path, file, (old, new)))
+
+
+@pytest.mark.parametrize("write", [nist, felics])
+def test_adapter_also_builds_for_an_avr(tmp_path, write):
+    program = program_of(job_of(write(tmp_path)), ("encrypt",))
+    build = tmp_path / "build"
+    program.write_to(build)
+    command = [need_program("avr-gcc"), "-mmcu=atmega128", "-DAVR", "-Wall", "-Wextra", "-Werror", "-c"]
+    subprocess.run(
+        [*command, "-Wno-unused-function", *program.flags, program.units[-1]], cwd=build, check=True
+    )

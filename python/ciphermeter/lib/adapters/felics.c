@@ -11,7 +11,8 @@
 #endif
 
 /* The alignment that code can rely on in an array of such buffers. */
-#define CM_ALIGNMENT(bytes) (((bytes) & -(bytes)) < CM_FELICS_ALIGNMENT ? (bytes) & -(bytes) : CM_FELICS_ALIGNMENT)
+#define CM_ALIGNMENT(bytes) \
+    (((bytes) & -(bytes)) < CM_FELICS_ALIGNMENT ? (bytes) & -(bytes) : CM_FELICS_ALIGNMENT)
 
 struct cm_schedule {
     uint8_t cm_round_keys[ROUND_KEYS_SIZE > 0 ? ROUND_KEYS_SIZE : 1];

@@ -27,7 +27,8 @@ _LENIENT = (
     "-Wno-error=return-type",
 )
 _LONG = re.compile(
-    r"""(?P<keep>/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|\blong\s+(?:unsigned\s+)?(?:long|double)\b)"""
+    r"""(?P<keep>/\*.*?\*/|//[^\n]*|\blong\s+(?:unsigned\s+)?(?:long|double)\b)"""
+    r"""|(?P<string>"(?:\\.|[^"\\\n])*")"""
     r"""|(?P<type>\b(?:int\s+)?long\b(?=\s+(?:un)?signed\s+int\b)|\b(?:int\s+)?long(?:[ \t]+int)?\b)"""
     r"""|\b(?P<number>0[xX][0-9a-fA-F]{1,8}|\d{1,10})(?P<suffix>[uU]?[lL]|[lL][uU])\b""",
     re.DOTALL,
@@ -108,12 +109,14 @@ def library_name(path: Path) -> str:
 
 
 def narrow_long(text: str) -> str:
-    """Rewrite C so that `long` and its constants have 32 bits, as they had in 1998."""
+    """Rewrite C so that `long`, its constants and its formats have 32 bits, as they had in 1998."""
 
     def narrowed(match: re.Match[str]) -> str:
         if match["type"]:
             repeats_int = re.match(r"\s+(un)?signed\s+int\b", text[match.end() : match.end() + 80])
             return ("" if repeats_int else "int") + "\n" * match[0].count("\n")
+        if match["string"]:
+            return re.sub(r"(%[-+#*.\d]*)l([diouxX])", r"\1\2", match["string"])
         if match["number"]:
             return match["number"] + match["suffix"].strip("lL")
         return match[0]

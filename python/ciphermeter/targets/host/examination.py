@@ -41,7 +41,7 @@ def _examine(job: Job, harness: Harness) -> Examined:
     warnings = [str(fault) for fault in faults if fault.fix in fixes]
     faults = [fault for fault in faults if fault.fix not in fixes]
     secrets = deep.Secrets(unchecked=NOT_ASKED)
-    if job.options.get("deep_checks") and not any(fault.fix or fault.name == "hangs" for fault in faults):
+    if job.options.get("deep_checks") and not any(fault.fix for fault in faults):
         overruns, notes = deep.sanitize(job)
         faults, warnings = overruns + faults, warnings + notes
         if not faults:

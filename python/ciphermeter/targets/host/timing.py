@@ -1,8 +1,8 @@
 """Timing many builds in turns, and drawing each figure and its spread from the visits."""
 
 import math
+import os
 import statistics
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -24,9 +24,10 @@ LEAST_CALM_VISITS = 3
 CALM_MARGIN = 1.1
 """Crowding counts as calm up to this multiple of the run's quietest."""
 
-LEAST_SECONDS = 0.5
+LEAST_SECONDS = 0.3
 """Even one row is visited for this long, so that it meets a quiet moment."""
 MOST_SECONDS, MOST_SECONDS_A_ROW = 3.0, 0.045
+"""In CPU time, so that a busy machine takes longer and still gives each figure its visits."""
 
 _ANY_CROWDING = 1e6
 
@@ -74,10 +75,10 @@ def time_together(rows: Sequence[tuple[Harness, Operation]]) -> list[Figures | E
     agendas: dict[Harness, _Agenda] = {harness: {} for harness, _ in rows}
     for harness, operation in rows:
         agendas[harness] |= {(operation, index): _Series(figure) for index, figure in enumerate(FIGURES)}
-    start, calm_below = time.monotonic(), _ANY_CROWDING
+    start, calm_below = _cpu_seconds(), _ANY_CROWDING
     crowding: list[float] = []
     for turn in count():
-        elapsed = time.monotonic() - start
+        elapsed = _cpu_seconds() - start
         waiting = [
             (harness, left)
             for harness, agenda in agendas.items()
@@ -98,6 +99,11 @@ def cycles_per_byte_roughly(harness: Harness, operation: Operation) -> float:
     """Give a figure that is quick to get, and good enough to choose between builds."""
     wanted = [(operation, list(FIGURES).index("cycles_per_byte"))] * CALM_VISITS
     return min(reading.ticks for reading in harness.time(wanted, _ANY_CROWDING))
+
+
+def _cpu_seconds() -> float:
+    """Count this process and its children."""
+    return sum(os.times()[:4])
 
 
 def _unfinished(agenda: _Agenda, calm_below: float, *, hurried: bool) -> _Agenda:

@@ -11,7 +11,15 @@
 #include "harness.h"
 
 enum kind { CALL, CHAIN, TIME };
-enum manner { BULK = 1, IN_PLACE = 2, UNALIGNED = 4, OTHER_KEY_BETWEEN = 8, SECOND_USE = 16, UNFILLED = 32, SECRET = 64 };
+enum manner {
+    BULK = 1,
+    IN_PLACE = 2,
+    UNALIGNED = 4,
+    OTHER_KEY_BETWEEN = 8,
+    SECOND_USE = 16,
+    UNFILLED = 32,
+    SECRET = 64,
+};
 enum damage { PAST_SCHEDULE = 1, PAST_OUTPUT = 2, TO_KEY = 4, TO_INPUT = 8 };
 enum rule { ECB, CBC_ENCRYPT, CBC_DECRYPT_1998, CBC_DECRYPT_CAVP };
 enum { PAGE = 4096, MARGIN = 1024, STACK_BYTES = 32768, HARNESS_FAILED = 70 };

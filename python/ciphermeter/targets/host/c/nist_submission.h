@@ -4,7 +4,8 @@
 
 #include "ciphermeter.h"
 
-enum { TRUE = 1, BAD_KEY_DIR = -1, BAD_KEY_MAT = -2, BAD_KEY_INSTANCE = -3, BAD_CIPHER_MODE = -4, BAD_CIPHER_STATE = -5 };
+enum { TRUE = 1 };
+enum { BAD_KEY_DIR = -1, BAD_KEY_MAT = -2, BAD_KEY_INSTANCE = -3, BAD_CIPHER_MODE = -4, BAD_CIPHER_STATE = -5 };
 enum { DIR_ENCRYPT, DIR_DECRYPT };
 enum { MODE_ECB = 1 };
 

@@ -101,7 +101,8 @@ static double most(double a, double b)
     return a > b ? a : b;
 }
 
-/* Find how many repeats take `wanted` nanoseconds. Twice in a row, as a first call is slow: this is the warm-up. */
+/* Find how many repeats take `wanted` nanoseconds.
+ * Twice in a row, as a first call is slow: this is the warm-up. */
 static size_t repeats_for(work *task, struct bench *bench, uint64_t wanted)
 {
     size_t repeats = 1;
