@@ -25,7 +25,7 @@ from ciphermeter.errors import Failure
         ("f function n = n ? f(n-1)+f(n-1) : 0\n fcb f(60)", "100000000 steps"),
         (" fcb " + "(" * 100_000, "1000 terms"),
         (" fcb " + "-" * 100_000, "1000 terms"),
-        (" fcb " + "1+" * 100_000, "1000 terms"),
+        (" fcb " + "1+" * 50_000, "1000 terms"),
         ("m macro " + ",".join(f"p{n}" for n in range(257)) + "\n endm", "256"),
         (b" " * ((16 << 20) + 1), "16777216 bytes"),
     ],

@@ -148,7 +148,7 @@ fn finish(mut pass: Pass, request: &Request, dialect: Dialect) -> Result<Program
     })
 }
 
-/// Calls `then` with a keyword in lower case, without allocating. A longer word is no keyword, and is passed as it is.
+/// Calls `then` with a keyword in lower case, without allocating. A longer word is passed as it is.
 fn lower_case<T>(word: &str, then: impl FnOnce(&str) -> T) -> T {
     let mut buffer = [0; 16];
     match buffer.get_mut(..word.len()).filter(|_| word.bytes().any(|byte| byte.is_ascii_uppercase())) {

@@ -79,7 +79,8 @@ impl<'a> Pass<'a> {
                 && other != value
             {
                 let message = format!(
-                    "this is read as {value}, but is {other} with --dialect {option}; the file has the marks of {name}"
+                    "this is read as {value}, but is {other} with --dialect {option}; \
+                     the file has the marks of {name}"
                 );
                 self.warn(Error::new(operand.span, message));
             }
