@@ -72,14 +72,15 @@ def study() -> list[Job]:
 
 
 def drifts(runs: Sequence[Sequence[Result]], figure: str) -> list[tuple[float, bool, Result]]:
-    """Give the range of each row's ratio to Rijndael over the runs, and whether the row had a warning."""
+    """Give the range of each row's ratio to Rijndael over the runs, and whether either had a warning."""
     base = next(i for i, row in enumerate(runs[0]) if row.cipher == "rijndael")
     found = []
     for index, first in enumerate(runs[0]):
         # A set-up that only copies its key is lost in the clock's grain.
         if all(rows[index].status == "ok" for rows in runs) and first.figures[figure] >= FIGURES[figure]:
             ratios = [rows[index].figures[figure] / rows[base].figures[figure] for rows in runs]
-            warned = any(figure in text for rows in runs for text in rows[index].figures["warnings"])
+            pair = [rows[each] for rows in runs for each in (index, base)]
+            warned = any(figure in text for row in pair for text in row.figures["warnings"])
             found.append(((max(ratios) - min(ratios)) / statistics.median(ratios), warned, first))
     return sorted(found, key=lambda each: each[0], reverse=True)
 

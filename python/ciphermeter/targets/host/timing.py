@@ -26,7 +26,7 @@ CALM_MARGIN = 1.1
 
 LEAST_SECONDS = 0.3
 """Even one row is visited for this long, so that it meets a quiet moment."""
-MOST_SECONDS, MOST_SECONDS_A_ROW = 3.0, 0.045
+MOST_SECONDS, MOST_SECONDS_A_ROW = 6.0, 0.035
 """In CPU time, so that a busy machine takes longer and still gives each figure its visits."""
 
 _ANY_CROWDING = 1e6
