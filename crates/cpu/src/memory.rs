@@ -213,13 +213,15 @@ impl<C: Cpu> Memory<C> {
 
     #[inline(always)]
     pub fn bus(&mut self) -> impl Bus<Plain> {
-        // With its length a constant, the slice needs no bounds checks.
-        PlainBus { cells: &mut self.cells[..space::<C>()], ledger: &mut self.ledger, cpu: self.cpu }
+        let (first, others) = self.cells.split_first_chunk_mut().expect("a bank has at least 16 bits");
+        PlainBus { first, others, ledger: &mut self.ledger, cpu: self.cpu }
     }
 }
 
 struct PlainBus<'a, C> {
-    cells: &'a mut [Cell],
+    /// With their number in the type, these cells need no bounds check for a 16-bit address.
+    first: &'a mut [Cell; 1 << 16],
+    others: &'a mut [Cell],
     ledger: &'a mut Ledger,
     cpu: PhantomData<C>,
 }
@@ -228,7 +230,10 @@ impl<C: Cpu> PlainBus<'_, C> {
     #[inline(always)]
     fn byte(&mut self, address: u32, access: u8) -> Result<&mut u8, Fault> {
         let Some(index) = index_of::<C>(address) else { return Err(outside(address, access)) };
-        let cell = &mut self.cells[index];
+        let cell = match index.checked_sub(self.first.len()) {
+            None => &mut self.first[index],
+            Some(beyond) => &mut self.others[beyond],
+        };
         if cell.marks & access == 0 {
             self.ledger.permit(cell, address, access)?;
         }

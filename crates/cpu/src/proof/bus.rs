@@ -74,6 +74,8 @@ pub struct ProofBus<'a, 'b, C> {
     pub overlay: &'a Overlay,
     /// What holds on this path.
     pub facts: &'a [Wire],
+    /// Take it that a decision can go either way, instead of looking deep for a reason why not.
+    pub hasty: bool,
     pub attempt: &'a mut Attempt,
     pub work: &'a mut u64,
 }
@@ -105,11 +107,12 @@ impl<C: Cpu> ProofBus<'_, '_, C> {
         with_circuit(|circuit| possible_values(circuit, word, self.facts, effort, self.work))
     }
 
-    fn truth_values(&mut self, condition: Wire) -> Vec<u32> {
+    fn truth_values(&mut self, condition: Wire, hasty: bool) -> Vec<u32> {
         let settled =
             [false, true].into_iter().find(|&value| self.facts.contains(&condition.inverted_if(!value)));
         match condition.known().or(settled) {
             Some(value) => vec![value.into()],
+            None if hasty => vec![0, 1],
             None => self.possible(&[condition], FULL_EFFORT).unwrap_or(vec![0, 1]),
         }
     }
@@ -128,12 +131,10 @@ impl<C: Cpu> ProofBus<'_, '_, C> {
     }
 
     fn only_value(&mut self, word: Wires<32>, too_many: Fault) -> Result<u32, Fault> {
+        let effort = if self.hasty { LOAD_EFFORT } else { FULL_EFFORT };
         let values = match (word >> 1).known() {
-            Some(0) => self.truth_values(word.bit(0)),
-            _ => self
-                .possible(&word.0, FULL_EFFORT)
-                .filter(|values| values.len() <= MAX_ARMS)
-                .ok_or(too_many)?,
+            Some(0) => self.truth_values(word.bit(0), self.hasty),
+            _ => self.possible(&word.0, effort).filter(|values| values.len() <= MAX_ARMS).ok_or(too_many)?,
         };
         let is = |value| word.equals(Wires::of(value));
         self.attempt.arms = match values[..] {
@@ -289,7 +290,8 @@ impl<C: Cpu> Bus<Symbolic> for ProofBus<'_, '_, C> {
 
     #[inline(never)]
     fn may(&mut self, condition: Wire) -> bool {
-        self.truth_values(condition).contains(&1)
+        // Never hasty: a second attempt at the instruction must get the same answer.
+        self.truth_values(condition, false).contains(&1)
     }
 
     fn unknown(&mut self) -> Byte {

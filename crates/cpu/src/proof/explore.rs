@@ -13,6 +13,7 @@ use crate::value::{Bit, Word};
 /// Work is counted in units of about one instruction.
 const MAX_WORK: u64 = 100_000_000;
 const MAX_WORK_APART: u64 = 5_000_000;
+const MAX_HASTY_WORK: u64 = 500;
 const MAX_PATHS: usize = 4096;
 const MAX_NODES: u32 = 2_000_000_000;
 const MAX_PASSES: usize = 6;
@@ -46,7 +47,9 @@ pub struct Lead {
 pub struct Explorer<'a, C: Cpu> {
     cpu: C,
     limit: u64,
-    store: Store<'a, C>,
+    /// Fork without much thought at an instruction that has forked before, while the paths are young.
+    hasty: bool,
+    pub store: Store<'a, C>,
     /// The paths that wait, by cycles and program counter.
     queue: BTreeMap<(u64, u32), Vec<Path<C>>>,
     paths: usize,
@@ -66,11 +69,12 @@ pub struct Explorer<'a, C: Cpu> {
 
 impl<'a, C: Cpu> Explorer<'a, C> {
     /// `machine` must hold its image and nothing else.
-    pub fn new(machine: &'a Machine<C>, limit: u64) -> Self {
+    pub fn new(machine: &'a Machine<C>, limit: u64, hasty: bool) -> Self {
         with_circuit(|circuit| *circuit = Circuit::new());
         Explorer {
             cpu: machine.cpu,
             limit,
+            hasty,
             store: Store::new(&machine.memory),
             queue: BTreeMap::new(),
             paths: 0,
@@ -284,13 +288,16 @@ impl<'a, C: Cpu> Explorer<'a, C> {
         instruction: impl FnOnce(&C, &mut C::State<Symbolic>, &mut ProofBus<C>) -> Result<u32, Fault>,
     ) -> Result<u32, Fault> {
         self.work += 1;
+        let is_young = self.work - self.together.0 < MAX_HASTY_WORK;
+        let hasty = self.hasty && is_young && self.forks.contains(&C::pc::<Symbolic>(&path.state));
         let attempt = &mut self.attempt;
         attempt.decisions.clear();
         attempt.decisions.extend(decisions.iter().map(|&(value, _)| value));
         attempt.writes.clear();
         (attempt.decisions_used, attempt.code_varies) = (0, false);
         let (overlay, facts) = (&path.overlay, &path.facts[..]);
-        let mut bus = ProofBus { store: &mut self.store, overlay, facts, attempt, work: &mut self.work };
+        let mut bus =
+            ProofBus { store: &mut self.store, overlay, facts, hasty, attempt, work: &mut self.work };
         let mut state = path.state;
         let cycles = instruction(&self.cpu, &mut state, &mut bus)?;
         path.state = state;

@@ -9,6 +9,8 @@ mod circuit;
 mod explore;
 mod search;
 mod solve;
+#[cfg(test)]
+mod soundness;
 mod window;
 
 use crate::cpu::{Cpu, Fault};
@@ -106,8 +108,14 @@ fn prove_or_find_leak<C: Cpu>(search: &mut Search<C>, claim: &Claim) -> Result<P
     }
 
     search.machine.memory.restore(0);
-    let mut explorer = Explorer::new(search.machine, claim.limit);
-    let stop = match explorer.explore(claim.calls, claim.last_repeats) {
+    let mut explorer = Explorer::new(search.machine, claim.limit, true);
+    let mut outcome = explorer.explore(claim.calls, claim.last_repeats);
+    if outcome.is_err() && !explorer.forks.is_empty() {
+        // Haste may have followed arms that no input takes.
+        explorer = Explorer::new(search.machine, claim.limit, false);
+        outcome = explorer.explore(claim.calls, claim.last_repeats);
+    }
+    let stop = match outcome {
         Ok(cycles) => {
             let verdict = if explorer.forks.is_empty() { Verdict::ConstantFlow } else { Verdict::Balanced };
             return Ok(Proof { cycles, ..Proof::new(verdict, explorer.forks.into_iter().collect()) });
