@@ -69,7 +69,13 @@ class Firmware:
         return sum(map(len, self.rom_areas))
 
     def outside_rom(self) -> int:
-        return sum(map(len, without(self.image.areas, self.part.rom)))
+        """Count the bytes that are not in ROM. Code that overruns one range gains nothing from the next."""
+        gaps = without((range(1 << 32),), self.part.rom)
+        total = 0
+        for area in self.image.areas:
+            gap = next((gap for gap in gaps if area.start < gap.stop), range(area.stop, area.stop))
+            total += len(range(max(area.start, gap.start), area.stop))
+        return total
 
     def outside_ram(self, stack_bytes: int = 0) -> int:
         """Count the bytes of variables that lie outside RAM, or where a stack of this depth would be."""

@@ -1,8 +1,9 @@
 """Calls firmware as its contract says, and keeps account of what the calls cost."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, takewhile
 
 from ciphermeter._core import cpu as core
@@ -77,9 +78,14 @@ class Harness(Engine):
             self.tallies |= sum((Counter(outcome.tallies) for outcome in outcomes), Counter())
         return outcomes
 
+    def _pushed(self, ram: Mapping[int, int]) -> Iterator[int]:
+        """Yield the unbroken run of pushed bytes, from the top of the stack down."""
+        downwards = reversed(range(self.firmware.part.stack.stop))
+        return takewhile(lambda address: ram.get(address, 0) & core.PUSHED, downwards)
+
     def _check_stack(self, ram: Mapping[int, int]) -> None:
         top = self.firmware.part.stack[-1]
-        for address in takewhile(lambda address: ram.get(address, 0) & core.PUSHED, range(top, -1, -1)):
+        for address in self._pushed(ram):
             if address in self._variables and ram[address] & (core.READ | core.WRITTEN):
                 name = self._variables[address] or "a variable"
                 raise Failure(f"the stack, which starts at ${top:04X}, runs into {name} at ${address:04X}")
@@ -98,13 +104,16 @@ class Harness(Engine):
             .difference(range(stop - self.firmware.cpu.return_bytes, stop))
         )
 
-    @property
+    @cached_property
     def stack_bytes(self) -> int:
         """The deepest that the stack went, with the caller's return address."""
-        top = self.firmware.part.stack[-1]
-        return sum(
-            1 for _ in takewhile(lambda at: at in self.ram and at not in self._variables, range(top, -1, -1))
-        )
+        stack = self.firmware.part.stack
+        # A stack pointer among the variables is being used as a data pointer.
+        floor = max((address + 1 for address in self._variables if address in stack), default=stack.start - 1)
+        worst = filter(None, map(self.worst, self.samples))
+        traces = [self.board.profile(self.scripts[sample.blocks], sample.run) for sample in worst]
+        edges = [edge for trace in traces for edge in trace.stack_edges if floor < edge < stack.stop]
+        return stack.stop - min([stack.stop, *edges, *self._pushed(self.ram)])
 
     def keeps_key(self, requests: Sequence[tuple[bytes, bytes]]) -> bool:
         """Say whether further blocks come out right when only the block buffer is rewritten."""
