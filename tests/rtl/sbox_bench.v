@@ -1,4 +1,5 @@
-// For each byte, prints what the four circuits that can encrypt make of it, and then the four that can decrypt.
+// For each byte, prints what the four circuits that can encrypt make of it, and then the four that can
+// decrypt.
 module sbox_bench;
   reg  [ 7:0] x;
   wire [63:0] y;

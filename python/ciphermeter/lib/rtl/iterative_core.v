@@ -1,7 +1,8 @@
 `include "rtl/byte_order.v"
 `include "rtl/round_chain.v"
 
-// One state register, which takes the block in one cycle and then goes through the same rounds again and again.
+// One state register, which takes the block in one cycle and then goes through the same rounds again and
+// again.
 module iterative_core #(
     parameter KEY_BITS         = 128,
     parameter SBOX_STYLE       = 0,

@@ -1,5 +1,5 @@
-// The walk is the current subkey, and above it the next. The first two come from the even and the odd words of
-// the key, each through a round that has pi first.
+// The walk is the current subkey, and above it the next. The first two come from the even and the odd words
+// of the key, each through a round that has pi first.
 module cipher_key_entry
 `include "rtl/headers/key_entry.vh"
 

@@ -83,7 +83,8 @@ module cipher_schedule
     e2_inverse_step invert (
         .odd_i(factors[{digit[7:5], 5'd0}+:32]), .remainder_i(digit[4:0] == 0 ? MINUS_ONE : remainder),
         .remainder_o(next_remainder), .bit_o(next_bit));
-    shift_store #(1, 256) inverse_store (.clk_i(clk_i), .shift_i(busy_o), .word_i(next_bit), .words_o(inverses));
+    shift_store #(1, 256) inverse_store (
+        .clk_i(clk_i), .shift_i(busy_o), .word_i(next_bit), .words_o(inverses));
 
     always @(posedge clk_i) begin
       ring <= key_valid_i ? quarters : {ring[191:0], quarter};

@@ -1,7 +1,7 @@
-// Finds the next bit, from the lowest up, of the inverse modulo 2^32 of a word whose lowest bit is taken as 1.
-// The remainder starts at -1. The word is added to it if it is odd, and it is halved. It is kept as the sum of
-// two words, {carries, sums}, so that no carry has to travel.
-(* component = "multiplier" *)
+// Finds the next bit, from the lowest up, of the inverse modulo 2^32 of a word whose lowest bit is taken as
+// 1. The remainder starts at -1. The word is added to it if it is odd, and it is halved. It is kept as the
+// sum of two words, {carries, sums}, so that no carry has to travel.
+(* component = "adder" *)
 module e2_inverse_step (
     input  [31:0] odd_i,
     input  [63:0] remainder_i,

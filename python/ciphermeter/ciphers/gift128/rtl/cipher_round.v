@@ -20,10 +20,14 @@ module cipher_round
 
   if (DIRECTION == `BOTH) begin : either
     wire [127:0] forward, backward;
-    gift_layers #(`ENCRYPT) onward (.constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(forward));
-    gift_layers #(`DECRYPT) back (.constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(backward));
-    by_direction #(128) choose (.decrypt_i(decrypt), .forward_i(forward), .backward_i(backward), .y_o(state_o));
+    gift_layers #(`ENCRYPT) onward (
+        .constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(forward));
+    gift_layers #(`DECRYPT) back (
+        .constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(backward));
+    by_direction #(128) choose (
+        .decrypt_i(decrypt), .forward_i(forward), .backward_i(backward), .y_o(state_o));
   end else begin : one_way
-    gift_layers #(DIRECTION) layers (.constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(state_o));
+    gift_layers #(DIRECTION) layers (
+        .constant_i(constant), .subkey_i(subkey_i), .state_i(state_i), .state_o(state_o));
   end
 endmodule

@@ -20,7 +20,8 @@ module cipher_schedule
   end
 
   subkey_reader #(64, 16, ARCHITECTURE) reader (
-      .clk_i(clk_i), .next_i(next_round_i[3:0] - 4'd8), .subkeys_i(stored[4*32+:32*32]), .subkeys_o(core_keys));
+      .clk_i(clk_i), .next_i(next_round_i[3:0] - 4'd8), .subkeys_i(stored[4*32+:32*32]),
+      .subkeys_o(core_keys));
 
   if (ARCHITECTURE == `ITERATIVE) begin : one
     assign subkeys_o = core_keys;

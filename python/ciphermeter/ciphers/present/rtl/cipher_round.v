@@ -1,4 +1,5 @@
-// The key, the S-boxes and the permutation. Decrypting starts with the key too, so it takes that of the round after.
+// The key, the S-boxes and the permutation. Decrypting starts with the key too, so it takes that of the round
+// after.
 module cipher_round
 `include "rtl/headers/round.vh"
 
@@ -10,7 +11,8 @@ module cipher_round
     wire [63:0] forward, backward;
     present_layers #(`ENCRYPT) onward (.x_i(keyed), .y_o(forward));
     present_layers #(`DECRYPT) back (.x_i(keyed), .y_o(backward));
-    by_direction #(64) choose (.decrypt_i(decrypt), .forward_i(forward), .backward_i(backward), .y_o(state_o));
+    by_direction #(64) choose (
+        .decrypt_i(decrypt), .forward_i(forward), .backward_i(backward), .y_o(state_o));
   end else begin : one_way
     present_layers #(DIRECTION) layers (.x_i(keyed), .y_o(state_o));
   end

@@ -13,5 +13,6 @@ module cipher_round
   rc6_half_round #(DIRECTION) change_c (
       .decrypt_i(decrypt), .x_i(c), .mask_i(u), .count_i(t[4:0]), .subkey_i(subkey_i[63:32]), .y_o(new_c));
   by_direction #(128, DIRECTION) move_words (
-      .decrypt_i(decrypt), .forward_i({new_a, d, new_c, b}), .backward_i({new_c, b, new_a, d}), .y_o(state_o));
+      .decrypt_i(decrypt), .forward_i({new_a, d, new_c, b}), .backward_i({new_c, b, new_a, d}),
+      .y_o(state_o));
 endmodule

@@ -21,7 +21,8 @@ module cipher_schedule
 
     for (n = 0; n < STEPS; n = n + 1) begin : step
       rc6_key_mix mix (
-          .subkey_i(subkey[n]), .last_subkey_i(n == 0 ? 32'd0 : subkey[n+WORDS-1]), .subkey_o(subkey[n+WORDS]),
+          .subkey_i(subkey[n]), .last_subkey_i(n == 0 ? 32'd0 : subkey[n+WORDS-1]),
+          .subkey_o(subkey[n+WORDS]),
           .word_i(word[n]), .last_word_i(n == 0 ? 32'd0 : word[n+KEY_WORDS-1]), .word_o(word[n+KEY_WORDS]));
     end
 

@@ -1,5 +1,6 @@
 // Moves a window of WORDS key words on by four, or takes that move back. The oldest is the most significant.
-// The first or the third new word may start a new length of the key, and then takes the S-boxes and the constant.
+// The first or the third new word may start a new length of the key, and then takes the S-boxes and the
+// constant.
 module rijndael_key_words #(
     parameter WORDS      = 4,
     parameter SBOX_STYLE = 0,
@@ -17,8 +18,8 @@ module rijndael_key_words #(
   wire at_third = WORDS == 6 && at_third_i;
   wire turn = WORDS != 8 || at_first_i;  // the longest key has a substitution halfway too, with no turn
 
-  // Going forward, new word n is old word n plus what precedes the new word. Going back, the same sum gives the
-  // old word from the new.
+  // Going forward, new word n is old word n plus what precedes the new word. Going back, the same sum gives
+  // the old word from the new.
   wire [31:0] w0, w1, w2, w3, before_new, chosen, substituted;
   wire [31:0] newest = window_i[31:0];
 

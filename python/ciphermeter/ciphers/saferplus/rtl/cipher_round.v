@@ -1,6 +1,6 @@
-// Step n: subkey 2n and the linear layer, which end round n, then subkey 2n + 1 and the tables, which begin the
-// next. Step 0 has no round to end, and the last none to begin. Cut like this, both directions end with the
-// tables, so they can share them without a path that leads through both linear layers.
+// Step n: subkey 2n and the linear layer, which end round n, then subkey 2n + 1 and the tables, which begin
+// the next. Step 0 has no round to end, and the last none to begin. Cut like this, both directions end with
+// the tables, so they can share them without a path that leads through both linear layers.
 module cipher_round
 `include "rtl/headers/round.vh"
 
@@ -19,9 +19,11 @@ module cipher_round
 
   if (DIRECTION != `ENCRYPT) begin : decrypting
     wire [127:0] unkeyed, unmixed, unkeyed_again;
-    saferplus_keying #(`XOR_FIRST, `DECRYPT) odd_key (.x_i(state_i), .key_i(subkey_i[255:128]), .y_o(unkeyed));
+    saferplus_keying #(`XOR_FIRST, `DECRYPT) odd_key (
+        .x_i(state_i), .key_i(subkey_i[255:128]), .y_o(unkeyed));
     saferplus_linear #(`DECRYPT) unmix (.x_i(unkeyed), .y_o(unmixed));
-    saferplus_keying #(~`XOR_FIRST, `DECRYPT) even_key (.x_i(unmixed), .key_i(subkey_i[127:0]), .y_o(unkeyed_again));
+    saferplus_keying #(~`XOR_FIRST, `DECRYPT) even_key (
+        .x_i(unmixed), .key_i(subkey_i[127:0]), .y_o(unkeyed_again));
     assign backward = backward_round[4:0] == 0 ? unkeyed : unkeyed_again;
   end else begin : not_decrypting
     assign backward = 0;

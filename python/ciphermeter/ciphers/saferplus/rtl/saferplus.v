@@ -1,5 +1,6 @@
 // SAFER+. In the byte order of its known answers, the algorithm's byte 1 is the least significant of a key or
-// block. The rounds are cut into one step more than there are of them, each with two subkeys: see cipher_round.
+// block. The rounds are cut into one step more than there are of them, each with two subkeys: see
+// cipher_round.
 `define BLOCK_BITS 128
 `define ROUNDS (KEY_BITS / 16 + 1)
 `define SUBKEY_BITS 256

@@ -9,7 +9,8 @@ module cipher_round
 
   if (DIRECTION != `DECRYPT) begin : encrypting
     wire [127:0] substituted, mixed;
-    serpent_sboxes #(0, KNOWN[2:0], FORWARD_PLACE[2:0]) sboxes (.box_i(round_i[2:0]), .x_i(keyed), .y_o(substituted));
+    serpent_sboxes #(0, KNOWN[2:0], FORWARD_PLACE[2:0]) sboxes (
+        .box_i(round_i[2:0]), .x_i(keyed), .y_o(substituted));
     serpent_linear #(0) mix (.x_i(substituted), .y_o(mixed));
     assign forward = forward_round[4:0] == 31 ? substituted : mixed;
   end else begin : not_encrypting

@@ -21,7 +21,8 @@ module serpent_prekeys #(
           word = `ROR(32, word, 11) ^ moved[192+:32] ^ moved[128+:32] ^ PHI ^ {24'd0, number, ~n[1:0]};
           moved = {moved[223:0], word ^ moved[64+:32]};
         end else begin
-          word = moved[0+:32] ^ moved[96+:32] ^ moved[160+:32] ^ PHI ^ {24'd0, number, n[1:0]} ^ moved[224+:32];
+          word = moved[0+:32] ^ moved[96+:32] ^ moved[160+:32]
+               ^ PHI ^ {24'd0, number, n[1:0]} ^ moved[224+:32];
           moved = {`ROL(32, word, 11), moved[255:32]};
         end
     end

@@ -1,4 +1,5 @@
-// The recurrence of the subkeys, which gives either end of a run of them from the other end and those between.
+// The recurrence of the subkeys, which gives either end of a run of them from the other end and those
+// between.
 (* component = "linear" *)
 module simon_key_word #(
     parameter BITS = 32

@@ -9,7 +9,8 @@ module cipher_key_step
   wire [BITS-1:0] next_k, next_l;
 
   speck_mix #(BITS, DIRECTION) mix (
-      .decrypt_i(decrypt), .subkey_i({{BITS - 7{1'b0}}, round}), .state_i({l, k}), .state_o({next_l, next_k}));
+      .decrypt_i(decrypt), .subkey_i({{BITS - 7{1'b0}}, round}), .state_i({l, k}),
+      .state_o({next_l, next_k}));
 
   if (KEY_BITS == 2 * BITS) begin : one_word
     assign walk_o = {next_l, next_k};

@@ -17,7 +17,8 @@ module speck_mix #(
   assign {x, y} = state_i;
 
   adder #(BITS, DIRECTION) add (
-      .decrypt_i(decrypt), .a_i(decrypt ? x ^ subkey_i : `ROR(BITS, x, 8)), .b_i(decrypt ? old_y : y), .y_o(sum));
+      .decrypt_i(decrypt), .a_i(decrypt ? x ^ subkey_i : `ROR(BITS, x, 8)), .b_i(decrypt ? old_y : y),
+      .y_o(sum));
 
   assign state_o = decrypt ? {`ROL(BITS, sum, 8), old_y} : {new_x, `ROL(BITS, y, 3) ^ new_x};
 endmodule

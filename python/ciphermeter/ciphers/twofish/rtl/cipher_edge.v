@@ -2,5 +2,6 @@
 module cipher_edge
 `include "rtl/headers/edge.vh"
 
-  assign state_o = (EXIT ? `ROL(128, state_i, 64) : state_i) ^ (at_ciphertext ? outer_i[255:128] : outer_i[127:0]);
+  assign state_o = (EXIT ? `ROL(128, state_i, 64) : state_i)
+                 ^ (at_ciphertext ? outer_i[255:128] : outer_i[127:0]);
 endmodule

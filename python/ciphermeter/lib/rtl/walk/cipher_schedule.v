@@ -7,8 +7,8 @@
 `define CYCLIC_WALK 0
 `endif
 
-// The schedule of a cipher whose subkeys come from a state of WALK_BITS that takes one reversible step in each
-// round. The cipher supplies cipher_key_entry and cipher_key_step.
+// The schedule of a cipher whose subkeys come from a state of WALK_BITS that takes one reversible step in
+// each round. The cipher supplies cipher_key_entry and cipher_key_step.
 (* schedule *)
 module cipher_schedule
 `include "rtl/headers/schedule.vh"
