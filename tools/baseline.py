@@ -23,9 +23,10 @@ _KEPT = (*COSTS, "timing", "keeps_key", "throughput_mbps", "model", "tools")
 _INTRODUCTION = """\
 # Exact figures
 
-`make baseline` writes this page, and the tests measure every row again. `ciphermeter measure CIPHER --target TARGET`
-repeats one on any machine; [the results page](results.md) defines the columns. The [report](report.md) sets them beside
-the papers' figures, and adds those that depend on your compilers and your computer.
+`make baseline` writes this page, and the tests measure every row again. They are the same on any
+machine: `ciphermeter measure CIPHER --target TARGET` repeats them. [The results page](results.md) defines the
+columns. [The report](report.md) sets them beside the papers' figures, and adds those that depend on your
+compilers and your computer.
 """
 
 

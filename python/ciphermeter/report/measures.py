@@ -84,8 +84,11 @@ def profile_parts(row: Result, phase: str) -> dict[str, float]:
 
 def profile_cycles(row: Result, phases: Sequence[str], names: Sequence[str]) -> int | None:
     """Add up the inclusive cycles of routines and macros, none of which may hold another."""
-    tables = [row.figures.get("profile", {}).get(phase, {}).get("inclusive", {}) for phase in phases]
-    return sum(table.get(name, 0) for table in tables for name in names) or None
+    profiles = [row.figures.get("profile", {}).get(phase, {}) for phase in phases]
+    entries = [
+        entry for profile in profiles for kind in ("routines", "macros") for entry in profile.get(kind, ())
+    ]
+    return sum(entry["inclusive"] for entry in entries if entry["name"] in names) or None
 
 
 def is_proved(row: Result) -> bool:

@@ -7,7 +7,7 @@
 #endif
 
 #define KEY_WORDS (CM_KEY_BITS / 32)
-#define MIXING_ROUNDS 8
+#define MIXING_ROUNDS (CM_ROUNDS > 24 ? 8 : 4) /* in each of the two layers */
 #define CORE_ROUNDS (CM_ROUNDS - 2 * MIXING_ROUNDS)
 #define SUBKEYS (SCHEDULE_1998 ? 40 : 2 * CORE_ROUNDS + 8)
 #define FIX_UP_PATTERNS 265
