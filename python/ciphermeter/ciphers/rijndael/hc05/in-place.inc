@@ -1,0 +1,126 @@
+; The steps of a round, each working on `block` in place. All clobber A and X.
+
+; ShiftRows moves the bytes of a row in rings of this length. Following a ring, and fetching each byte just before it
+; is overwritten, makes the move free.
+ring_length     function row = row == 0 ? 1 : row == 2 ? 2 : 4
+
+; SubBytes by `table` and ShiftRows, or their inverses; then adds a round key, if one is given.
+substitute_state macro table, round_key=
+        for     row, 0, 3
+        for     start, 0, 4 / ring_length(row) - 1
+.column set     start
+        ldx     block + cell(row, start)
+        for     left, ring_length(row) - 1, 0, -1
+.column set     shifted(row, .column)
+        lda     table,x
+        ifnb    round_key
+        eor     round_key + cell(row, .column)
+        endif
+        if      left
+        ldx     block + cell(row, .column)
+        endif
+        sta     block + cell(row, .column)
+        endfor
+        endfor
+        endfor
+        endm
+
+; AddRoundKey, SubBytes and ShiftRows.
+add_key_and_substitute macro round_key
+        for     row, 0, 3
+        for     start, 0, 4 / ring_length(row) - 1
+.column set     start
+        lda     block + cell(row, start)
+        eor     round_key + cell(row, start)
+        for     left, ring_length(row) - 1, 0, -1
+.column set     shifted(row, .column)
+        tax
+        ldx     sbox,x
+        if      left
+        lda     block + cell(row, .column)
+        eor     round_key + cell(row, .column)
+        endif
+        stx     block + cell(row, .column)
+        endfor
+        endfor
+        endfor
+        endm
+
+; Readies double_a.
+prepare_doubling macro
+        if      DECRYPT && !DOUBLING_TABLE
+        assert  reduction % 2 == 0, "`reduction` needs an even address"
+        clr     reduction
+        lda     #$1B
+        sta     reduction + 1
+        endif
+        endm
+
+; A = 2A. Encryption has no RAM to spare for `reduction`, so it takes two branches whose paths are equally long.
+double_a macro
+        if      DOUBLING_TABLE
+        look_up_double
+        elif    DECRYPT
+        lsla
+        ldx     #reduction / 2
+        rolx
+        eor     ,x
+        else
+        lsla
+        bcc     .reduced
+        eor     #$1B
+.reduced bcs    .done
+        nop
+.done
+        endif
+        endm
+
+; MixColumns. With t the XOR of a column, byte i becomes a(i) ^ t ^ 2(a(i) ^ a(i + 1)), and the XOR stays t.
+mix_columns macro
+        for     column, block, block + 12, 4
+        lda     column
+        eor     column + 1
+        tax
+        eor     column + 2
+        eor     column + 3
+        sta     column_sum
+        for     row, 0, 2
+        if      row > 0
+        lda     column + row
+        eor     column + row + 1
+        double_a
+        elif    DOUBLING_TABLE
+        lda     doubles,x
+        else
+        txa
+        double_a
+        endif
+        eor     column_sum
+        eor     column + row
+        sta     column + row
+        endfor
+        eor     column
+        eor     column + 1
+        eor     column_sum
+        sta     column + 3
+        endfor
+        endm
+
+; InvMixColumns.
+unmix_columns macro
+        for     column, block, block + 12, 4
+        unmixing_terms column, double_a
+        double_a
+        eor     column
+        eor     column + 3
+        sta     column
+        eor     column + 2
+        sta     column + 2
+        eor     column + 1
+        eor     column + 3
+        sta     column + 3
+        lda     column
+        eor     column + 1
+        sta     column + 1
+        endfor
+        endm
