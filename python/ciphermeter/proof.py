@@ -92,7 +92,7 @@ def prove_file(
 
     board = Board(model, chip, image, model.settings(options or {}))
     registers = board.simulator.register_bits
-    named = {text: _secret(text, image, registers) for text in api.several(secrets)}
+    named = {text: _secret(text, image, registers) for text in ([secrets] if isinstance(secrets, str) else secrets)}
     if not named:
         raise InputError("name at least one secret, as ADDRESS:LENGTH or a register")
     values = [_public(place, value, image, registers) for place, value in (public or {}).items()]
