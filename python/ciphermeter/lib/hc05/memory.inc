@@ -29,6 +29,20 @@ end_overlay macro
         org     OVERLAY_END
         endm
 
+; Like RMB, for the last variable of the program or of an overlay. If page zero lacks the room, beside the caller's
+; return address and one more, it goes to the start of the part's RAM above $FF. There it costs a cycle more to reach,
+; and takes no shift, bit or other read-modify-write instruction.
+rmb_anywhere macro name, bytes
+        if      * + bytes + 4 > RAM_END + 1 && HIGH_RAM_START
+.resume equ     *
+        org     HIGH_RAM_START
+name    rmb     bytes
+        org     .resume
+        else
+name    rmb     bytes
+        endif
+        endm
+
 ; Copies 1 to 128 bytes, the last one first. Clobbers A and X; keeps C.
 copy_bytes macro to, from, count
         assert  count >= 1 && count <= 128, "copy_bytes moves 1 to 128 bytes"

@@ -110,14 +110,4 @@ subtract_byte macro word, i
         endif
         endm
 
-; Exchanges two words, neither of them indexed. Clobbers X; keeps C.
-swap32  macro   p, q
-        for     i, 0, 3
-        on_byte lda, p, i
-        on_byte ldx, q, i
-        on_byte sta, q, i
-        on_byte stx, p, i
-        endfor
-        endm
-
         endif

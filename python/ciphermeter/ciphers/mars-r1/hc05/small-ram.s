@@ -137,6 +137,18 @@ pick_subkey macro
 .done
         endm
 
+; A sweep visits word 0 last, so what it makes of that word starts the next sweep. The first starts from the word as
+; it is in the window.
+pass_indices_on macro
+        on_byte lda, spread(window, WINDOW_WORDS), 1
+        coma
+        lsra
+        ror     high_indices
+        copy_bytes low_indices + 1, low_indices, SWEEPS - 1
+        lda     window
+        sta     low_indices
+        endm
+
 prepare_round macro
         and     #GROUP_BYTES - 1
         if      DECRYPT
@@ -154,7 +166,7 @@ prepare_round macro
 
 ; Finds the indices for `key`. Whatever they hold at first, each run gets one more sweep right.
 schedule
-        lda     #SWEEPS
+        lda     #SWEEPS - DECRYPT               ; decryption needs the last sweep's index only after a run of its own
         sta     position
 .next   bsr     make_subkeys
         dec     position
@@ -181,14 +193,7 @@ make_subkeys
         rol     high_indices                    ; the ninth step brings the first sweep's bit to the front again
         lda     column
         bne     .next
-; A sweep visits word 0 last, so what it made of that word starts the sweep after it; the first starts from the plain word.
-        lda     window + WINDOW_WORDS
-        coma
-        lsra
-        ror     high_indices
-        copy_bytes low_indices + 1, low_indices, SWEEPS - 1
-        lda     window
-        sta     low_indices
+        pass_indices_on
         clra
 .next   inca
         sta     column

@@ -128,21 +128,65 @@ load_ring macro
         clr     counter
         endm
 
-; 1999: makes the pass whose number is in `counter`, and counts it. The ring then starts with its ten subkeys.
-expand_1999 macro
-        clra
-.word   sta     pointer
+; 1999: T[i] ^= ((T[i - 7] ^ T[i - 2]) <<< 3) ^ counter, which is its own inverse. Then the offset of T[i] in A, and
+; `counter` with it, move on by `direction` words.
+linear_step macro direction
+        sta     pointer
         mix_earlier_words
         ldx     pointer
         xor32   indexed(ring), indexed(ring), sum, low_byte(counter)
         lda     counter
-        add     #4
+        add     #4 * direction
         sta     counter
         txa
-        step_words 1
+        step_words direction
+        endm
+
+; 1999: makes the pass whose number is in `counter`, and counts it. The ring then starts with its ten subkeys.
+expand_1999 macro
+        clra
+.word   linear_step 1
         loop_unless_zero .word
         lda     counter                         ; it has run through 4i + j
         sub     #4 * RING_WORDS - 1
         sta     counter
         stir    4, 0
+        endm
+
+subtract_sbox_word macro half
+        assert  !CONSTANT_FLOW, "this needs the S-box's half as an operand"
+        sub32   sum, sum, half
+        endm
+
+; 1999: undoes the last pass.
+undo_1999 macro
+        lda     #4 * RING_WORDS
+        sta     sweeps_left                     ; here it counts words
+        ldx     #place(-1)
+.unstir stx     pointer
+        rotate32 sum, -9, indexed(ring)
+        lda     pointer
+        step_words -1
+        sta     last                            ; the next offset: of the index, only the ninth bit need be stored
+        tax
+        lda     ring + 1,x
+        sta     last + 1
+        ldx     ring,x
+        with_sbox_half last, subtract_sbox_word
+        ldx     pointer
+        copy32  indexed(ring), sum
+        ldx     last
+        dec     sweeps_left
+        loop_unless_zero .unstir
+
+        lda     counter
+        add     #4 * (RING_WORDS - 1) - 1
+        sta     counter
+        txa
+.word   linear_step -1
+        cmp     #place(-1)
+        loop_unless_zero .word
+        lda     counter
+        add     #4
+        sta     counter
         endm

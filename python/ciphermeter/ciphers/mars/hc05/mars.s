@@ -36,12 +36,13 @@ block   rmb     16
 multiplier equ  block
 rotor   rmb     ROTOR_BYTES
 spare   rmb     4
-count   rmb     1
 position rmb    1
 pair    equ     position
         if      FAST
 second_rotor rmb ROTOR_BYTES
 held    rmb     4
+        else
+count   rmb     1
         endif
         end_overlay
 

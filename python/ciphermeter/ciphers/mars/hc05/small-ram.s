@@ -1,5 +1,5 @@
 ; MARS with no table of subkeys. Each pass of the key expansion gives the next ten, so encryption runs the expansion
-; alongside the rounds. Decryption needs the passes in reverse, and starts again from the key for each.
+; alongside the rounds. Decryption starts from the last pass, undoes them one by one, and then makes them again.
 
 VERSION         equ     1999
 GROUP_BYTES     equ     40
@@ -8,8 +8,13 @@ GROUP_BYTES     equ     40
         include "expansion.inc"
 
         org     RAM_START
+        overlay
 key     rmb     KEY_BITS / 8
+        if      DECRYPT                         ; the schedule consumes the key
+        next_overlay
+        endif
 block   rmb     16
+        end_overlay
 ring    rmb     RING_BYTES
 subkeys equ     ring
 position rmb    1
@@ -21,7 +26,6 @@ sum     rmb     4
 last    rmb     2
 pointer rmb     1
 sweeps_left rmb 1
-passes_left rmb 1
         next_overlay                            ; the rounds
 rotor   rmb     ROTOR_BYTES
 spare   rmb     4
@@ -37,41 +41,42 @@ prepare_round macro
         sta     pair
         cmp     #DECRYPT ? GROUP_BYTES - 8 : 0
         bne     .ready
-        jsr     DECRYPT ? previous_subkeys : next_subkeys
+        jsr     DECRYPT ? undo_pass : make_pass
 .ready  fix_up
         endm
 
         org     ROM_START
 
-; Encrypts or decrypts `block` under `key`.
-run     lda     #FIRST_POSITION % GROUP_BYTES - STEP
-        sta     pair
-        lda     #DECRYPT ? 4 : 1
-        jsr     first_passes
-        transform_block
+        if      DECRYPT
+
+; Turns `key` into the ring as the last pass leaves it.
+schedule
+        load_ring
+make_last_passes
+        bsr     make_pass
+        brclr   2,counter,make_last_passes
         rts
 
-        if      DECRYPT
-; Makes the pass before the one that was made last.
-previous_subkeys
-        lda     counter
-        deca
         endif
 
-; Makes the first A passes.
-first_passes
-        sta     passes_left
-        load_ring
-        bra     make_passes
-
-; Makes the next pass.
-next_subkeys
-        lda     #1
-        sta     passes_left
-make_passes
+make_pass
         expand_1999
-        dec     passes_left
-        loop_unless_zero make_passes
+        rts
+
+; Encrypts or decrypts `block`.
+run     lda     #FIRST_POSITION % GROUP_BYTES - STEP
+        sta     pair
+        if      DECRYPT
+        transform_block
+        jmp     make_last_passes
+
+undo_pass
+        undo_1999
+        else
+        load_ring
+        jsr     make_pass
+        transform_block
+        endif
         rts
 
         shared_routine_and_tables

@@ -14,22 +14,22 @@ rotor   rmb     ROTOR_BYTES
 pointer rmb     1                               ; to the current subkey
 
         overlay
-key     rmb     KEY_BITS / 8                    ; the schedule consumes it
-slot    rmb     1                               ; points to the oldest key word; 0 in the first step
+slot    rmb     1                               ; the offset of the oldest key word; 0 in the first step
 steps_left rmb  1
+        rmb_anywhere key, KEY_BITS / 8          ; the schedule consumes it
         next_overlay
-block   rmb     16
         if      DECRYPT
 held    rmb     4
 count   equ     rotor + ROTOR_TURN
         else
 count   rmb     1
         endif
+        rmb_anywhere block, 16
         end_overlay
 
 ; The newest key word, y, stays in front. The others wait their turn in a ring, so one index serves them all.
 Y_WORD  equ     key
-RING    equ     key + 4
+OLDEST  equ     indexed(key)
 
         org     ROM_START
 
@@ -51,18 +51,18 @@ schedule
         bne     .take_word
         lda     #FIRST_X & 31                   ; y starts as zero, so what stood in its place was the key word
         sta     rotor + ROTOR_TURN
-        lda     #RING
+        lda     #4
         bra     .rotate
 .take_word
         lda     rotor
         sta     rotor + ROTOR_TURN
-        add32   rotor, rotor, indexed(0)
-        copy32  indexed(0), Y_WORD
+        add32   rotor, rotor, OLDEST
+        copy32  OLDEST, Y_WORD
         txa
-        step_in_ring RING, 4 * (KEY_WORDS - 1), 4
+        step_in_ring 4, 4 * (KEY_WORDS - 1), 4
 .rotate sta     slot
         lda     rotor + ROTOR_TURN
-        bsr     rotate
+        jsr     rotate
         copy32  Y_WORD, rotated(rotor)
         dec     steps_left
         loop_unless_zero .step

@@ -11,16 +11,16 @@ subkeys rmb     SUBKEY_BYTES
 rotor   rmb     ROTOR_BYTES
 
         overlay
-key     rmb     KEY_BITS / 8                    ; the schedule consumes it
 pointer rmb     1                               ; to the current subkey
 laps_left rmb   1
+        rmb_anywhere key, KEY_BITS / 8          ; the schedule consumes it
         next_overlay
-block   rmb     16
         if      DECRYPT
 f_values rmb    8
         else
 second_rotor rmb ROTOR_BYTES
         endif
+        rmb_anywhere block, 16
         end_overlay
 
 state           function n = block + 4 * (n & 3)
@@ -33,8 +33,8 @@ key_word        function n = key + 4 * (n % KEY_WORDS)
 schedule
         fill_subkeys
         copy32  subkeys, constant(FIRST_X)      ; the first step starts from x = y = 0
-        add32   key, key, constant(FIRST_X)
-        rotate32 key, FIRST_X & 31, key
+        add_rotate32 rotor, FIRST_X, key, constant(FIRST_X)
+        copy32  key, rotor
         lda     #subkeys
         sta     pointer
         lda     #(MIXING_STEPS - 2) / KEY_WORDS + 1

@@ -26,7 +26,7 @@ count   rmb     1
         if      DECRYPT
 held    rmb     4
         endif
-plain_subkey rmb 4                              ; P32 + i * Q32, from which the first pass starts; it also counts the steps
+plain_subkey rmb 4                              ; P32 + i * Q32, the first pass's input; it also counts the steps
 slot    rmb     1                               ; the offset of the oldest word in each ring
 states  rmb     3 * STATE_BYTES
         if      DECRYPT

@@ -89,14 +89,14 @@ run     load_window
 .round  next_prekeys
         lda     #3 * 4                          ; the schedule takes box 3 - round, which is 3 XOR round
         ldx     #newer(0)
-        bsr     substitute
+        bsr     sbox_layer
         mix_subkey
         brclr   7,index,.more
         copy_bytes block, subkey, 16
         rts
 .more   clra
         ldx     #subkey
-        bsr     substitute
+        bsr     sbox_layer
         lda     index
         add     #4
         sta     index
@@ -105,7 +105,7 @@ run     load_window
 .again  jmp     .round
 
 ; Applies S-box (index XOR A) / 4 to the 16 bytes at X. Clobbers `gate`.
-substitute
+sbox_layer
         stx     first_slice
         eor     index
         and     #7 * 4

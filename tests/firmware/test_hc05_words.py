@@ -1,0 +1,285 @@
+"""The 68HC05's word macros against Python's integers, and the rare paths of the firmware built on them."""
+
+import itertools
+import random
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import ciphermeter as cm
+from support import ROOT, need_program
+
+CIPHERS = ROOT / "python/ciphermeter/ciphers"
+MASK = 0xFFFFFFFF
+P, Q, TO, ROTOR, POINTER = 0x40, 0x44, 0x48, 0x50, 0x60
+EDGES = (0, 1, 0x80, 0xFF, 0xFFFF, 0x00FF00FF, 0x7FFFFFFF, 0x80000000, 0xFFFFFF00, MASK)
+
+
+def rol(word, count):
+    count %= 32
+    return (word << count | word >> 32 - count) & MASK
+
+
+def word_pairs(count):
+    chance = random.Random(count)
+    return [(chance.getrandbits(32), chance.getrandbits(32)) for _ in range(count)]
+
+
+class Bench:
+    """Assembles each of some snippets as a routine, and runs them on words in RAM."""
+
+    def __init__(self, folder, snippets, preamble="", tables="", **defines):
+        lines = [f' include "hc05/{name}.inc"' for name in ("multiply", "rotate", "tables")]
+        lines += [preamble, " org $200"]
+        for number, snippet in enumerate(snippets):
+            lines += [f"routine{number}", *(f" {line}" for line in snippet.split(" / ")), " rts"]
+        source = folder / "bench.s"
+        source.write_text("\n".join([*lines, tables, ""]))
+        places = {"P": P, "Q": Q, "TO": TO, "rotor": ROTOR, "POINTER": POINTER}
+        self.program = cm.assemble(source, "hc05", {**places, **defines})
+        self.machine = loaded(self.program)
+        self.junk = random.Random(0)
+
+    def run(self, number, p, q=0, result=TO):
+        self.machine.write(P, p.to_bytes(4, "little") + q.to_bytes(4, "little") + self.junk.randbytes(32))
+        self.machine.registers.update(a=self.junk.getrandbits(8), x=self.junk.getrandbits(8), c=p & 1)
+        self.machine.call(self.program.symbols[f"routine{number}"])
+        return int.from_bytes(self.machine.read(result, 4), "little")
+
+
+def loaded(program):
+    machine = cm.Machine("hc05")
+    for address, content in program.segments:
+        machine.write(address, content)
+    return machine
+
+
+def including(folder, cipher, name):
+    shutil.copytree(CIPHERS / cipher, folder / cipher)
+    return f' include "{cipher}/hc05/{name}"'
+
+
+def swapped(word):
+    return int.from_bytes(word.to_bytes(4, "little"), "big")
+
+
+@pytest.mark.parametrize(
+    ("snippet", "result", "expected"),
+    [
+        ("rotate32 TO, {n}, P", TO, lambda p, q, n: rol(p, n)),
+        ("rotate32 P, {n}, P", P, lambda p, q, n: rol(p, n)),
+        ("rotate32 P, {n}, turned(P, 1), Q", P, lambda p, q, n: rol(rol(p, 8) ^ q, n)),
+        ("rotate32 P, {n}, cut(Q, 3), P", P, lambda p, q, n: rol(p ^ q & ~7, n)),
+        (
+            "rotate32 TO, {n}, P, constant($01020304), low_byte(Q)",
+            TO,
+            lambda p, q, n: rol(p ^ 0x01020304 ^ q & 255, n),
+        ),
+        ("rotate32 big_endian(P), {n}, big_endian(P)", P, lambda p, q, n: swapped(rol(swapped(p), n))),
+        ("ldx #Q / rotate32 TO, {n}, P, indexed(0)", TO, lambda p, q, n: rol(p ^ q, n)),
+        ("add_rotate32 TO, {n}, P, Q", TO, lambda p, q, n: rol(p + q & MASK, n)),
+        ("ldx #4 / add_rotate32 TO, {n}, indexed(P), P", TO, lambda p, q, n: rol(p + q & MASK, n)),
+    ],
+)
+def test_fixed_rotation_by_every_count(tmp_path, snippet, result, expected):
+    counts = range(-8, 32)
+    bench = Bench(tmp_path, [snippet.format(n=n) for n in counts])
+    for (number, count), (p, q) in itertools.product(enumerate(counts), word_pairs(6)):
+        assert bench.run(number, p, q, result) == expected(p, q, count), count
+
+
+@pytest.mark.parametrize("snippet", ["add_rotate32 P, 8, P, Q", "rotate32 P, 8, P, indexed(Q)"])
+def test_a_rotation_that_would_overwrite_its_source_is_refused(tmp_path, snippet):
+    with pytest.raises(cm.Failure, match="cannot turn in place"):
+        Bench(tmp_path, [snippet])
+
+
+@pytest.mark.parametrize("small_table", [0, 1])
+def test_variable_rotation_by_every_byte(tmp_path, small_table):
+    read = " / copy32 TO, rotated(rotor)"
+    snippets = [
+        "lda Q / variable_rotate rotor, P, Q",
+        "copy32 rotor, P / lda Q / variable_rotate rotor, rotor",
+    ]
+    bench = Bench(
+        tmp_path, [s + read for s in snippets], tables=" rotation_table", SMALL_ROTATION_TABLE=small_table
+    )
+    for count, (p, q) in enumerate(word_pairs(256)):
+        q = q & ~255 | count
+        assert bench.run(0, p, q) == rol(p ^ q, count)
+        assert bench.run(1, p, q) == rol(p, count)
+
+
+@pytest.mark.parametrize(
+    ("snippet", "expected"),
+    [
+        ("sub32 TO, P, Q", lambda p, q: p - q),
+        ("multiply32 TO, P, Q", lambda p, q: p * q),
+        ("multiply32 TO, P, constant($FFFEFDFF)", lambda p, q: p * 0xFFFEFDFF),
+        ("lda #4 / sta POINTER / multiply32 TO, P, indexed(P), POINTER, rotor", lambda p, q: p * q),
+        ("look_up_rotated32 TO, P, by_3", lambda p, q: rol(p, 3)),
+        ("copy32 TO, Q / add_rotated32 TO, P, by_3", lambda p, q: q + rol(p, 3)),
+    ],
+)
+def test_arithmetic_with_long_carries(tmp_path, snippet, expected):
+    bench = Bench(tmp_path, [snippet], tables="by_3 shift_tables 3")
+    for p, q in [*itertools.product(EDGES, EDGES), *word_pairs(300)]:
+        assert bench.run(0, p, q) == expected(p, q) & MASK
+
+
+def test_rc6_quadratic_with_long_carries(tmp_path):
+    preamble = including(tmp_path, "rc6", "quadratic.inc")
+    snippets = ["quadratic TO, P, rotor", "table_quadratic TO, P, rotor"]
+    bench = Bench(tmp_path, snippets, preamble, " quadratic_tables")
+    for z in map(bytes, itertools.product((0, 1, 0x7F, 0x80, 0xB5, 0xFF), repeat=4)):
+        z = int.from_bytes(z, "little")
+        assert bench.run(0, z) == bench.run(1, z) == rol(z * (2 * z + 1) & MASK, 5)
+
+
+# MARS's fix-up changes a subkey for about one key in three, and its bit 31 for one in 128.
+
+VERSIONS = {"mars-r1": 1998, "mars": 1999}
+SBOX = [int(digits, 16) for digits in re.findall(r"\$(\w{8})", (CIPHERS / "mars/constants.inc").read_text())]
+
+
+def run_mask(word, version):
+    bits = f"{word:032b}"
+    inside = re.sub("0{10,}|1{10,}", lambda run: "-" + "x" * (len(run[0]) - 2) + "-", bits)
+    top = version == 1998 and bits.startswith("0" * 10)
+    return int(re.sub("[^x]", "0", inside).replace("x", "1"), 2) & ~3 | top << 31
+
+
+def raw_subkeys(key, version):
+    """The specification's schedule, up to the fix-up."""
+    k = [int.from_bytes(key[i : i + 4], "little") for i in range(0, len(key), 4)]
+
+    def stir(t, order):
+        for i in order:
+            t[i] = rol(t[i] + SBOX[t[i - 1] % 512] & MASK, 9)
+
+    if version == 1998:
+        t = SBOX[:7]
+        for i in range(39):
+            t.append(rol(t[-7] ^ t[-2], 3) ^ k[i % len(k)] ^ i)
+        t = [*t[7:], len(k)]
+        stir(t, [*range(1, 40), 0] * 7)
+        return [t[23 * j % 40] for j in range(40)]
+    t, subkeys = [*k, len(k), *[0] * (14 - len(k))], []
+    for j in range(4):
+        for i in range(15):
+            t[i] ^= rol(t[i - 7] ^ t[i - 2], 3) ^ 4 * i + j
+        stir(t, [*range(15)] * 4)
+        subkeys += [t[4 * i % 15] for i in range(10)]
+    return subkeys
+
+
+def fix_up_changes(subkeys, version):
+    """What the fix-up XORs into each multiplier, apart from setting its two low bits."""
+    return {
+        i: run_mask(subkeys[i] | 3, version)
+        & rol(SBOX[265 + subkeys[i] % 4], subkeys[i + 3 if version == 1998 else i - 1])
+        for i in range(5, 36, 2)
+    }
+
+
+def triggering_keys(version, key_bits):
+    """Keys that between them change all 16 multipliers, and one on which the rule for bit 31 decides."""
+    chance, found = random.Random(key_bits), {}
+    while len(found) < 17:
+        key = chance.randbytes(key_bits // 8)
+        subkeys = raw_subkeys(key, version)
+        for i, change in fix_up_changes(subkeys, version).items():
+            count = subkeys[i + 3 if version == 1998 else i - 1]
+            if change:
+                found.setdefault(i, key)
+            if subkeys[i] < 1 << 22 and rol(SBOX[265 + subkeys[i] % 4], count) >> 31:
+                found.setdefault("bit 31", key)
+    return sorted(set(found.values()))
+
+
+@pytest.mark.parametrize("version", VERSIONS.values())
+def test_mars_finds_every_run_of_equal_bits(tmp_path, version):
+    preamble = including(tmp_path, "mars", "fix-up.inc")
+    snippet = "find_long_runs TO, P"
+    bench = Bench(tmp_path, [snippet], preamble, VERSION=version, sbox=0)
+    chance = random.Random(version)
+    for start, end, fill in itertools.product(range(32), range(33), (0, MASK)):
+        run = (1 << end) - (1 << start) if start < end else 0
+        for around in (~fill, 0x55555555, chance.getrandbits(32)):
+            word = (fill & run | around & ~run | 3) & MASK
+            assert bench.run(0, word) & ~3 == run_mask(word, version), f"{word:032b}"
+
+
+@pytest.mark.parametrize("version", VERSIONS.values())
+def test_the_chosen_keys_do_trigger_the_fix_up(version):
+    defines = {"RAM_START": 0x20, "ROM_START": 0x200, "KEY_BITS": 128, "DECRYPT": 0, "FAST": 0}
+    program = cm.assemble(CIPHERS / "mars/hc05/mars.s", "hc05", {**defines, "VERSION": version})
+    machine, changed = loaded(program), {}
+    for key in triggering_keys(version, 128):
+        machine.write(program.symbols["key"], key)
+        machine.call(program.symbols["schedule"])
+        expected = raw_subkeys(key, version)
+        for i, change in fix_up_changes(expected, version).items():
+            expected[i] = (expected[i] | 3) ^ change
+            changed[i] = changed.get(i, 0) | change
+        assert machine.read(program.symbols["subkeys"], 160) == b"".join(
+            k.to_bytes(4, "little") for k in expected
+        )
+    assert len(changed) == 16 and all(changed.values())
+    assert any(change >> 31 for change in changed.values()) == (version == 1998)
+
+
+@pytest.mark.parametrize(("cipher", "version"), VERSIONS.items())
+def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path, cipher, version):
+    reference, chance, lines = cm.cipher(cipher), random.Random(1), []
+    for key in itertools.chain(*(triggering_keys(version, bits) for bits in (128, 192, 256))):
+        # A wrong top bit in a multiplier spoils only every other block.
+        for block in (chance.randbytes(16) for _ in range(4)):
+            lines.append(f"{key.hex()} {block.hex()} {reference.encrypt(key, block).hex()}\n")
+    vectors = tmp_path / "fix-up.txt"
+    vectors.write_text("".join(lines))
+    checks = cm.check(cipher, targets="hc05", vectors=vectors, workers=1)
+    assert {check.implementation for check in checks} == {"compact", "fast", "small-ram"}
+    assert all(check.status == "ok" and check.ran >= len(lines) for check in checks), checks
+
+
+def test_serpent_trades_rom_and_ram_for_cycles():
+    options = {"UNROLL": (0, 1), "STORED_SUBKEYS": (0, 8)}
+    rows = cm.measure(
+        "serpent", targets="hc05", implementations="fast", key_bits=128, options=options, workers=1
+    )
+    assert [row.status for row in rows] == ["ok"] * 8
+    for operation in ("encrypt", "decrypt"):
+        figures = sorted(
+            (row.figures for row in rows if row.operation == operation), key=lambda f: f["cycles_block"]
+        )
+        for quicker, slower in itertools.combinations(figures, 2):
+            assert quicker["rom_bytes"] > slower["rom_bytes"] or quicker["ram_bytes"] > slower["ram_bytes"]
+
+
+@pytest.mark.parametrize(("prefix", "mode"), [("", []), ("~", []), ("", ["mix"])])
+def test_the_search_finds_a_program_for_a_new_box(tmp_path, prefix, mode):
+    search = tmp_path / "search"
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-O1"]
+    subprocess.run(
+        [need_program("gcc"), *flags, ROOT / "tools/accumulator_search/search.c", "-o", search, "-lm"],
+        check=True,
+    )
+    box = random.Random(5).sample(range(16), 16)
+    digits = "".join(f"{value:x}" for value in box)
+    macro = subprocess.run(
+        [search, "box", prefix + digits, "8000", *mode], check=True, capture_output=True, text=True
+    )
+    words = ["P", "TO", "Q"] if mode else ["P", "TO"]
+    call = "box " + ", ".join(f"{word}+{bit}" for word in words for bit in range(4))
+    bench = Bench(tmp_path, [call], macro.stdout, gate=ROTOR)
+
+    def sliced(value):
+        return sum(0xFF << 8 * bit for bit in range(4) if value >> bit & 1)
+
+    mixed = 0x12345678 if mode else 0
+    for given, image in enumerate(box):
+        given, image = (image, given) if prefix else (given, image)
+        assert bench.run(0, sliced(given), mixed) == sliced(image) ^ mixed
