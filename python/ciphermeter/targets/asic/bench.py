@@ -73,7 +73,7 @@ class Bench(Engine):
         return [b"".join(lane.answers) for lane in lanes]
 
     def check_streams(self) -> None:
-        """Blocks must get the same answers in a stream, in mixed directions and with pauses, as they do alone."""
+        """A block must get the same answer alone as in a stream, with mixed directions and pauses."""
         job, chance = self._job, self._chance
         keys = [chance.randbytes(job.key_bits // 8) for _ in range(STREAM_KEYS)]
         blocks = [chance.randbytes(job.block_bits // 8) for _ in range(LANES // STREAM_KEYS)]

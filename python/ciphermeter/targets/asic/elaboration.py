@@ -89,20 +89,18 @@ def _readers(staged: Staged, request: Request) -> Iterator[list[str]]:
     if not all(re.fullmatch(r"\w+", name, re.ASCII) for name in (request.top, *request.parameters)):
         raise Failure("the names of the top module and its parameters must be plain identifiers")
     entries = " ".join(staged.entries)
-    given = {name: _literal(value) for name, value in request.parameters.items()}
-    optional = {
-        name: _literal(value) for name, value in request.optional_parameters.items() if name not in given
-    }
-    settings = [f"-chparam {name} {value}" for name, value in given.items()]
-    settings += [f"[-chparam {name} {value}]" for name, value in optional.items()]
+    values = {**request.optional_parameters, **request.parameters}
+    settings = " ".join(f"[-set {name} {_literal(value)}]" for name, value in values.items())
     for dialect in ["-sv"] if staged.system_verilog else ["", "-sv"]:
         yield [
             f"read_verilog {dialect} -defer -noblackbox -nodpi {entries}",
             f"tee -q -o parameters.txt chparam -list $abstract\\{request.top}",
-            f"hierarchy -top {request.top} {' '.join(settings)}",
+            # Yosys 0.70 can crash on `hierarchy -chparam` if the module holds an array of wires.
+            f"chparam {settings} $abstract\\{request.top}",
+            f"hierarchy -top {request.top}",
         ]
     if staged.system_verilog:
-        overrides = " ".join(f"-G {name}={value}" for name, value in (optional | given).items())
+        overrides = " ".join(f"-G {name}={value}" for name, value in values.items())
         yield [f"{_SLANG} --top {request.top} {overrides} {entries}"]
 
 
@@ -151,6 +149,8 @@ def _first_to_read(scripts: list[list[str]], staged: Staged, shop: Workshop) -> 
 
 
 def _complaint(log: str, status: int) -> str:
+    if absent := re.search(r"ERROR: Module `(\w+)' not found", log):
+        return f"no file defines the top module {absent[1]}"
     placed = re.search(r"^([\w./]+:\d+)(?:[:.][\d.-]+)?: (?:ERROR|error): (.*)", log, re.MULTILINE)
     if placed:
         return f"{placed[1]}: {placed[2]:.300}"

@@ -16,7 +16,7 @@ _TABLE_INPUTS = 10
 
 
 def _scripts(module: Module) -> list[str]:
-    """No one script suits all logic: `map` is the quickest on tables, but doubles the size of XOR networks."""
+    """No one script suits all logic: `map` gives the quickest tables, but doubles XOR networks."""
     # Only logic that is about as large as its truth table is rebuilt from that. A compact circuit is meant.
     table = module.inputs <= _TABLE_INPUTS and module.gates >= 2 << module.inputs
     small = module.gates < _LARGE

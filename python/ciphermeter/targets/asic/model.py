@@ -173,7 +173,8 @@ def liberty(corner: str) -> str:
             for name, percent in (("input", 50), ("output", 50), ("slew_lower", 20), ("slew_upper", 80))
             for edge in ("rise", "fall")
         ),
-        "lu_table_template (delay) { variable_1 : input_net_transition; variable_2 : total_output_net_capacitance;",
+        "lu_table_template (delay) { variable_1 : input_net_transition;",
+        "  variable_2 : total_output_net_capacitance;",
         f'  index_1 ("{slews}"); index_2 ("{loads}"); }}',
         f'lu_table_template (setup) {{ variable_1 : constrained_pin_transition; index_1 ("{slews}"); }}',
         *map(writer.gate, _gates()),

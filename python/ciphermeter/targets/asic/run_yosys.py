@@ -16,10 +16,10 @@ def main() -> None:
 
     design = libyosys.Design()
     for command in Path("script.ys").read_text().splitlines():
-        # `[-chparam NAME VALUE]` is kept only if an earlier command has listed NAME in parameters.txt.
-        if "[-chparam" in command:
+        # `[-set NAME VALUE]` is kept only if an earlier command has listed NAME in parameters.txt.
+        if "[-set " in command:
             declared = Path("parameters.txt").read_text(errors="replace").split()
-            for option, name in re.findall(r"\[(-chparam (\w+) \S+)\]", command):
+            for option, name in re.findall(r"\[(-set (\w+) \S+)\]", command):
                 command = command.replace(f"[{option}]", option if name in declared else "")
         try:
             libyosys.run_pass(command, design)

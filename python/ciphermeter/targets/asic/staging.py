@@ -9,7 +9,7 @@ from ciphermeter.catalog.sources import LIBRARY_PREFIX, Sources
 _SYSTEM_VERILOG = (".sv", ".svh")
 _DATA = (".hex", ".mem", ".bin", ".dat", ".data", ".txt", ".vmem", ".rom")
 _REFERENCE = re.compile(r'(`include\s*|\$readmem[bh]\s*\(\s*)"([^"\n]*)"')
-_STAGED = re.compile(r"(?:\./)?\b(?:source|absent)_\d+_\.v\b")
+_STAGED = re.compile(r"(?:\./)?\bsource_\d+_\.v\b")
 
 
 class Staged:
@@ -18,12 +18,15 @@ class Staged:
     def __init__(self, sources: Sources) -> None:
         self._names = {name: f"source_{index}_.v" for index, name in enumerate(sources.files)}
         self._originals = {staged: name for name, staged in self._names.items()}
+        self._absent: dict[str, str] = {}
         self.files = {self._names[name]: self._redirected(name, sources.text(name)) for name in sources.files}
         self.entries = [self._names[name] for name in sources.entries if _suffix(name) not in _DATA]
         self.system_verilog = any(_suffix(name) in _SYSTEM_VERILOG for name in sources.files)
 
     def restore(self, message: str) -> str:
         """Put the user's file names back into a message."""
+        if (missed := re.search(r"absent_\d+_\.v", message)) and missed[0] in self._absent:
+            return self._absent[missed[0]]
         return _STAGED.sub(lambda match: self._originals.get(match[0].removeprefix("./"), match[0]), message)
 
     def _redirected(self, name: str, text: str) -> str:
@@ -33,8 +36,13 @@ class Staged:
             for start in (folder, LIBRARY_PREFIX, posixpath.dirname(folder)):
                 if staged := self._names.get(posixpath.normpath(posixpath.join(start, spelt))):
                     return f'{match[1]}"{staged}"'
-            absent = f"absent_{len(self._originals)}_.v"
-            self._originals[absent] = spelt
+            absent = f"absent_{len(self._absent)}_.v"
+            line = text.count("\n", 0, match.start()) + 1
+            self._absent[absent] = (
+                f"{name}:{line}: cannot find the include file {spelt}"
+                if match[1].startswith("`")
+                else f"{name}:{line}: cannot find {spelt}; list it in the manifest's `files`"
+            )
             return f'{match[1]}"{absent}"'
 
         return _REFERENCE.sub(redirect, text)

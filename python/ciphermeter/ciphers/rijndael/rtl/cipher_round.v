@@ -9,20 +9,25 @@ module cipher_round
     for (n = 0; n < 16; n = n + 1) shifted[127-8*n-:8] = x[127-8*((n+4*steps*(n%4))%16)-:8];
   endfunction
 
-  wire first = decrypt ? backward_round[3:0] == LAST[3:0] : forward_round[3:0] == 0;
   wire [127:0] keyed, mixed, substituted;
 
   word_xor #(128) add_key (.a_i(state_i), .b_i(subkey_i), .y_o(keyed));
 
   genvar n;
-  if (KNOWN == 7'h7f && POSITION == 0) begin : no_mix
-    assign mixed = keyed;
-    wire unused = first;
-  end else begin : columns
-    for (n = 0; n < 128; n = n + 32) begin : column
-      rijndael_mix #(DIRECTION, POSITION == 0) mix (
-          .decrypt_i(decrypt), .skip_i(first), .column_i(state_i[n+:32]), .key_i(subkey_i[n+:32]),
-          .keyed_i(keyed[n+:32]), .y_o(mixed[n+:32]));
+  for (n = 0; n < 128; n = n + 32) begin : column
+    if (KNOWN != 7'h7f) begin : any_round
+      wire first = decrypt ? backward_round[3:0] == LAST[3:0] : forward_round[3:0] == 0;
+      rijndael_compact_mix mix (
+          .decrypt_i(decrypt), .skip_i(first), .column_i(state_i[n+:32]), .keyed_i(keyed[n+:32]),
+          .y_o(mixed[n+:32]));
+    end else if (POSITION == 0) begin : first_round
+      assign mixed[n+:32] = keyed[n+:32];
+    end else begin : later_round
+      wire [31:0] forward, backward;
+      rijndael_mix #(0) mix (.column_i(state_i[n+:32]), .key_i(subkey_i[n+:32]), .y_o(forward));
+      rijndael_mix #(1) unmix (.column_i(keyed[n+:32]), .key_i(32'd0), .y_o(backward));
+      by_direction #(32, DIRECTION) choose (
+          .decrypt_i(decrypt), .forward_i(forward), .backward_i(backward), .y_o(mixed[n+:32]));
     end
   end
 

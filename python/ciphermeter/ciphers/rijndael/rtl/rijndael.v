@@ -6,6 +6,9 @@
 `define SUBKEY_BITS 128
 `define WALK_BITS KEY_BITS
 
+// Twice the byte of x that starts at bit `low`, in the field.
+`define DOUBLED(x, low) ({x[(low)+6:(low)], 1'b0} ^ 8'h1b & {8{x[(low)+7]}})
+
 `include "rtl/cores.vh"
 `include "rtl/sbox_layer.v"
 `include "rtl/words.vh"
@@ -16,6 +19,7 @@
 `include "rijndael_unaffine.v"
 `include "rijndael_sboxes.v"
 `include "rijndael_mix.v"
+`include "rijndael_compact_mix.v"
 `include "rijndael_key_words.v"
 `include "cipher_round.v"
 `include "cipher_key_step.v"
