@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ciphermeter.results.comparison import compare as compare
     from ciphermeter.results.file import Results as Results
     from ciphermeter.results.record import Result as Result
+    from ciphermeter.starter import new as new
     from ciphermeter.targets.firmware.timing import Proof as Proof
 
 # Each name is imported on first use, which keeps `--help` and the workers quick to start.
@@ -47,6 +48,7 @@ _HOMES = {
     "fit": "fitting",
     "list_ciphers": "api",
     "measure": "api",
+    "new": "starter",
     "study": "api",
     "write_report": "api",
 }

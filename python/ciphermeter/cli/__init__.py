@@ -15,6 +15,7 @@ from ciphermeter.cli.export import export
 from ciphermeter.cli.fit import fit
 from ciphermeter.cli.list import list_ciphers
 from ciphermeter.cli.measure import measure
+from ciphermeter.cli.new import new
 from ciphermeter.cli.profile import profile
 from ciphermeter.cli.prove import prove
 from ciphermeter.cli.report import report
@@ -23,6 +24,7 @@ from ciphermeter.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("list")(list_ciphers)
+app.command()(new)
 app.command()(check)
 app.command()(measure)
 app.command()(prove)

@@ -10,7 +10,7 @@ from ciphermeter.api import Options, option_values
 from ciphermeter.catalog.model import CImplementation, Cipher
 from ciphermeter.errors import InputError
 from ciphermeter.exporting import c, firmware, verilog
-from ciphermeter.exporting.folder import write_folder
+from ciphermeter.files import write_folder
 from ciphermeter.runner import request
 from ciphermeter.runner.plan import Selection, drafts_for, prepared
 from ciphermeter.targets import registry

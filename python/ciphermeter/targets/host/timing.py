@@ -20,6 +20,8 @@ CALM_VISITS = 6
 """What a figure needs to be settled, if the better half of them agree within `SETTLED_SPREAD`."""
 SETTLED_SPREAD = 0.015
 WIDE_SPREAD = 0.03
+RESOLUTION_CYCLES = 5
+"""Work this short can hide behind the call that is subtracted."""
 LEAST_CALM_VISITS = 3
 CALM_MARGIN = 1.1
 """Crowding counts as calm up to this multiple of the run's quietest."""
@@ -151,6 +153,8 @@ def _figures(row: list[_Series], calm_below: float) -> Figures | Error:
             warnings.append(f"{name} may be too high: the core was hardly ever free of other work")
         elif found.spread > WIDE_SPREAD:
             warnings.append(f"{name} has a wide spread of {found.spread:.1%}; try a quieter machine")
+        elif name != "cycles_per_byte" and found.cycles < RESOLUTION_CYCLES:
+            warnings.append(f"{name} is under {RESOLUTION_CYCLES}, too short to tell from an empty call")
     readings = [reading for series in row for reading in series.readings]
     return figures | {
         "schedule_in_blocks": round(figures["cycles_schedule"] / max(figures["cycles_block"], 1), 2),
