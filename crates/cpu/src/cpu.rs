@@ -66,6 +66,12 @@ pub trait Bus<D: Domain> {
     /// Tells the profiler that this instruction is a call. It sees the return by itself.
     fn called(&mut self, return_address: u32);
 
+    /// A 16-bit opcode, low byte first.
+    #[inline(always)]
+    fn fetch_pair(&mut self, address: u32) -> Result<u16, Fault> {
+        Ok(u16::from_le_bytes([self.fetch(address)?, self.fetch(address.wrapping_add(1))?]))
+    }
+
     #[inline(always)]
     fn load(&mut self, address: impl Word<D>) -> Result<D::U8, Fault> {
         self.load_bytes(address).map(|[byte]| byte)
@@ -105,6 +111,42 @@ impl Register {
 
     pub const fn mask(&self) -> u32 {
         u32::MAX >> (32 - self.bits)
+    }
+}
+
+/// `registers![Role::Data, 8: "a" "b"; ...]` lists registers in groups of one role and width.
+macro_rules! registers {
+    ($($role:expr, $bits:literal: $($name:literal)*;)*) => {
+        &[$($(Register::new($name, $bits, $role),)*)*]
+    };
+}
+
+pub(crate) use registers;
+
+/// An opcode whose operands are bit fields, each given by its lowest bit and its width.
+#[derive(Clone, Copy)]
+pub(crate) struct Opcode(pub u32);
+
+impl Opcode {
+    #[inline(always)]
+    pub fn field(self, position: u32, width: u32) -> u32 {
+        self.0 >> position & ((1 << width) - 1)
+    }
+
+    /// Extended with copies of its top bit.
+    #[inline(always)]
+    pub fn signed(self, position: u32, width: u32) -> u32 {
+        ((self.0 << (32 - position - width)) as i32 >> (32 - width)) as u32
+    }
+
+    #[inline(always)]
+    pub fn index(self, position: u32, width: u32) -> usize {
+        self.field(position, width) as usize
+    }
+
+    #[inline(always)]
+    pub fn has(self, position: u32) -> bool {
+        self.field(position, 1) != 0
     }
 }
 

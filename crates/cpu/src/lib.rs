@@ -2,6 +2,8 @@
 //!
 //! A CPU is one module that implements [`cpu::Cpu`], and one line in [`registry`].
 
+pub mod avr;
+pub mod cortex_m0;
 pub mod cpu;
 pub mod hc05;
 pub mod machine;

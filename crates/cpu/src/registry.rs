@@ -14,6 +14,8 @@ const CPUS: &[(&str, Builder)] = &[
     ("hc05", build::<crate::hc05::Hc05>),
     ("z80", |board| build::<crate::z80::Z80>(&crate::z80::fit_coprocessor(board, false))),
     ("z80-cop", |board| build::<crate::z80::Z80>(&crate::z80::fit_coprocessor(board, true))),
+    ("avr", |board| build::<crate::avr::Avr>(&crate::avr::with_io_registers(board)?)),
+    ("cortex-m0", build::<crate::cortex_m0::CortexM0>),
 ];
 
 fn build<C: Cpu>(board: &Board) -> Result<Box<dyn Simulator>, String> {

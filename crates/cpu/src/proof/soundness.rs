@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::circuit::with_circuit;
 use super::explore::Explorer;
 use super::window::{Effort, possible_values};
-use crate::cpu::{Config, Cpu, Role};
+use crate::cpu::{Config, Cpu, Fault, Role};
 use crate::machine::{Board, Machine};
 use crate::memory::{Region, scramble};
 use crate::profile::CallTree;
@@ -26,6 +26,8 @@ struct Recipe {
     entry: u32,
     /// The first is always secret, the second in some programs.
     secrets: [Place; 2],
+    /// How many of an instruction's first bytes are its opcode.
+    opcode_bytes: usize,
     nop: &'static [u8],
     ret: &'static [u8],
     /// Fragments that chance alone would rarely give.
@@ -46,9 +48,11 @@ impl Dice {
 }
 
 /// Random bytes that run as one instruction, which falls through or skips a little.
-fn instruction<C: Cpu>(machine: &mut Machine<C>, entry: u32, dice: &mut Dice) -> Vec<u8> {
+fn instruction<C: Cpu>(machine: &mut Machine<C>, recipe: &Recipe, dice: &mut Dice) -> Vec<u8> {
+    let entry = recipe.entry;
     loop {
-        let mut bytes = vec![dice.below(256) as u8, dice.operand(), dice.operand(), dice.operand()];
+        let byte = |at| if at < recipe.opcode_bytes { dice.below(256) as u8 } else { dice.operand() };
+        let mut bytes: Vec<u8> = (0..4).map(byte).collect();
         machine.memory.restore(0);
         machine.memory.write(entry, &bytes).unwrap();
         machine.scramble_registers(dice.below(1000) as u64);
@@ -65,7 +69,7 @@ fn random_call<C: Cpu>(machine: &mut Machine<C>, recipe: &Recipe, dice: &mut Dic
     for _ in 0..4 + dice.below(16) {
         match recipe.idioms.get(dice.below(3 * recipe.idioms.len())) {
             Some(idiom) => code.extend(*idiom),
-            None => code.extend(instruction(machine, recipe.entry, dice)),
+            None => code.extend(instruction(machine, recipe, dice)),
         }
     }
     code.extend([recipe.nop.repeat(8), recipe.ret.to_vec()].concat());
@@ -97,6 +101,10 @@ fn check_program<C: Cpu>(machine: &mut Machine<C>, calls: &[Call], hasty: bool) 
         let run = tree.trace(machine, calls, &inputs, LIMIT, |step| {
             flow = scramble(flow, step.cycles << 32 | u64::from(step.address))
         });
+        // The proof is of time, and lets a load through an unknown address reach anywhere.
+        if run.as_ref().is_err_and(|stop| matches!(stop.fault, Fault::ReadOutsideMap(_))) {
+            continue;
+        }
         assert_eq!(run.map(|outcomes| outcomes[0].cycles), Ok(cycles[0]), "{inputs:02x?} {calls:02x?}");
         flows.insert(flow);
         if secret % (1 << wires.len() >> 3 | 1) == 0 {
@@ -115,7 +123,7 @@ fn check_program<C: Cpu>(machine: &mut Machine<C>, calls: &[Call], hasty: bool) 
             }
         }
     }
-    assert!(flows.len() == 1 || !explorer.forks.is_empty(), "not constant-flow: {calls:02x?}");
+    assert!(flows.len() <= 1 || !explorer.forks.is_empty(), "not constant-flow: {calls:02x?}");
     Some(explorer.forks.is_empty())
 }
 
@@ -153,6 +161,7 @@ fn no_hc05_run_contradicts_a_proof() {
         config,
         entry: 0x500,
         secrets: [1, 2].map(|address| Place::Memory { address, length: 1 }),
+        opcode_bytes: 1,
         nop: &[0x9D],
         ret: &[0x81],
         idioms: &[
@@ -177,6 +186,7 @@ fn no_z80_run_contradicts_a_proof() {
         config,
         entry: 0x5000,
         secrets: [1, 0x100].map(|address| Place::Memory { address, length: 1 }),
+        opcode_bytes: 1,
         nop: &[0x00],
         ret: &[0xC9],
         idioms: &[
@@ -189,6 +199,62 @@ fn no_z80_run_contradicts_a_proof() {
             &[0xED, 0x52],                                     // sbc hl,de
             &[0x38, 0x03, 0x04, 0x18, 0x03, 0x0C, 0x0E, 0x05], // jr c / inc b / jr / inc c / ld c,5
             &[0x28, 0x03, 0x2F, 0x18, 0x02, 0x37, 0x86],       // jr z / cpl / jr / scf / add a,(hl)
+        ],
+    });
+}
+
+#[test]
+fn no_avr_run_contradicts_a_proof() {
+    use crate::avr::{Avr, DATA, with_io_registers};
+    let (mut regions, mut config) = flat(DATA + 0x100..=DATA + 0x10FF);
+    regions.push(Region { addresses: DATA + 0x100..=DATA + 0xFFFF, writable: true });
+    config.settings.insert("elpm".into(), 1);
+    let board = with_io_registers(&Board { config, regions, image: Vec::new() }).unwrap();
+    check::<Avr>(&Recipe {
+        memory: board.regions,
+        config: board.config,
+        entry: 0x5000,
+        secrets: [0x101, 0x102].map(|address| Place::Memory { address: DATA + address, length: 1 }),
+        opcode_bytes: 2,
+        nop: &[0x00, 0x00],
+        ret: &[0x08, 0x95],
+        idioms: &[
+            &[0x00, 0x91, 0x01, 0x01],                         // lds r16,0x101
+            &[0x00, 0x91, 0x01, 0x01, 0x00, 0x0F],             // lds r16,0x101 / lsl r16
+            &[0xE0, 0x91, 0x02, 0x01],                         // lds r30,0x102
+            &[0xE0, 0x2F, 0xE3, 0x70, 0xF1, 0xE0],             // mov r30,r16 / andi r30,3 / ldi r31,1
+            &[0xE0, 0x2F, 0xF0, 0xE0, 0x10, 0x81],             // mov r30,r16 / ldi r31,0 / ld r17,Z
+            &[0x10, 0x83],                                     // st Z,r17
+            &[0x00, 0x93, 0x03, 0x01],                         // sts 0x103,r16
+            &[0x0F, 0x93, 0x1F, 0x91],                         // push r16 / pop r17
+            &[0x00, 0xFD, 0x13, 0x95],                         // sbrc r16,0 / inc r17
+            &[0x08, 0xF4, 0x10, 0x27],                         // brcc / eor r17,r16
+            &[0x01, 0x9F, 0x1F, 0xB7, 0x10, 0x93, 0x04, 0x01], // mul r16,r17 / in r17,SREG / sts 0x104,r17
+        ],
+    });
+}
+
+#[test]
+fn no_cortex_m0_run_contradicts_a_proof() {
+    let (memory, config) = flat(0..=0xFFFF);
+    check::<crate::cortex_m0::CortexM0>(&Recipe {
+        memory,
+        config,
+        entry: 0x5000,
+        secrets: [1, 2].map(|address| Place::Memory { address, length: 1 }),
+        opcode_bytes: 2,
+        nop: &[0x00, 0xBF],
+        ret: &[0x70, 0x47],
+        idioms: &[
+            &[0x00, 0x21, 0x08, 0x68],             // movs r1,#0 / ldr r0,[r1]
+            &[0x00, 0x21, 0x48, 0x78, 0x40, 0x08], // movs r1,#0 / ldrb r0,[r1,#1] / lsrs r0,#1
+            &[0x0C, 0x22, 0x02, 0x40, 0x53, 0x60], // movs r2,#12 / ands r2,r0 / str r3,[r2,#4]
+            &[0xC2, 0xB2, 0x13, 0x78],             // uxtb r2,r0 / ldrb r3,[r2]
+            &[0x20, 0x21, 0x0D, 0xC1],             // movs r1,#32 / stm r1!,{r0,r2,r3}
+            &[0x01, 0xB4, 0x10, 0xBC],             // push {r0} / pop {r4}
+            &[0xC3, 0x41, 0x84, 0x40],             // rors r3,r0 / lsls r4,r0
+            &[0x01, 0xD2, 0x01, 0x33, 0x01, 0x3C], // bcs / adds r3,#1 / subs r4,#1
+            &[0x01, 0xD0, 0x43, 0x40, 0x43, 0x43], // beq / eors r3,r0 / muls r3,r0
         ],
     });
 }

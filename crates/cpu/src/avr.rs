@@ -1,0 +1,125 @@
+//! The AVR of the ATmega128 and the ATmega328P. Flash starts at 0 and data at [`DATA`], as in an ELF file.
+
+mod execute;
+mod state;
+
+use ciphermeter_isa::avr::{DECODER, Op};
+use ciphermeter_isa::pattern::Decoder;
+
+use crate::cpu::{Bus, Config, Cpu, Fault, Register, Role, registers};
+use crate::machine::Board;
+use crate::memory::Region;
+use crate::value::{Domain, Word};
+use execute::Step;
+use state::State;
+
+pub const DATA: u32 = 0x80_0000;
+
+/// Addresses in the data space.
+const IO: u32 = 0x20;
+const RAMPZ: u32 = 0x5B;
+const SPL: u32 = 0x5D;
+const SPH: u32 = 0x5E;
+const SREG: u32 = 0x5F;
+const LAST_IO: u32 = 0xFF;
+
+#[derive(Clone, Copy)]
+pub struct Avr {
+    decoder: &'static Decoder<Op>,
+    stack_top: u16,
+    /// The chip has RAMPZ and ELPM.
+    has_elpm: bool,
+}
+
+/// Adds the I/O registers, as plain memory. The CPU's own stay out of the map, so that the proof refuses a store
+/// that may reach one, and knows nothing of a load that may.
+pub fn with_io_registers(board: &Board) -> Result<Board, String> {
+    if board.regions.iter().any(|r| *r.addresses.start() <= DATA + SREG && *r.addresses.end() >= DATA) {
+        return Err(format!("an AVR's RAM starts above its registers, at ${:X} or later", DATA + SREG + 1));
+    }
+    let mut board = board.clone();
+    let io =
+        [DATA + IO..=DATA + RAMPZ - 1, DATA + RAMPZ + 1..=DATA + SPL - 1, DATA + SREG + 1..=DATA + LAST_IO];
+    board.regions.extend(io.map(|addresses| Region { addresses, writable: true }));
+    Ok(board)
+}
+
+const STATUS: usize = 32;
+const PAGE: usize = 33;
+const STACK_POINTER: usize = 34;
+/// X, Y and Z, and then the single flags in the order of their bits.
+const FIRST_POINTER: usize = 35;
+const FIRST_FLAG: usize = 38;
+
+impl Cpu for Avr {
+    type State<D: Domain> = State<D>;
+
+    const REGISTERS: &'static [Register] = registers![
+        Role::Data, 8: "r0" "r1" "r2" "r3" "r4" "r5" "r6" "r7" "r8" "r9" "r10" "r11" "r12" "r13" "r14" "r15";
+        Role::Data, 8: "r16" "r17" "r18" "r19" "r20" "r21" "r22" "r23" "r24" "r25" "r26" "r27" "r28" "r29";
+        Role::Data, 8: "r30" "r31" "sreg" "rampz";
+        Role::Control, 16: "sp";
+        Role::Alias, 16: "x" "y" "z";
+        Role::Alias, 1: "cf" "zf" "nf" "vf" "sf" "hf" "tf" "if";
+    ];
+    const BANKS: &'static [u32] = &[0, DATA];
+    const BANK_BITS: u32 = 17;
+    const RETURN_ADDRESS: u32 = 0x1_FFFE;
+
+    fn new(config: &Config) -> Result<Self, String> {
+        let stack_top = u16::try_from(config.stack.end().wrapping_sub(DATA))
+            .map_err(|_| format!("an AVR's stack must lie in its data space, which starts at ${DATA:X}"))?;
+        Ok(Avr { decoder: &DECODER, stack_top, has_elpm: config.setting("elpm", 0) != 0 })
+    }
+
+    fn reset<D: Domain>(&self) -> State<D> {
+        State::new(self.stack_top)
+    }
+
+    fn register<D: Domain>(&self, state: &State<D>, index: usize) -> D::U32 {
+        match index {
+            ..STATUS => state.r[index].widen(),
+            STATUS => state.status().widen(),
+            PAGE => state.rampz.widen(),
+            STACK_POINTER => D::U32::of(state.sp.into()),
+            FIRST_POINTER..FIRST_FLAG => state.pair(26 + 2 * (index - FIRST_POINTER)).widen(),
+            _ => D::U32::from_bit(state.flags[index - FIRST_FLAG], 0),
+        }
+    }
+
+    fn set_register<D: Domain>(&self, state: &mut State<D>, index: usize, value: D::U32) {
+        match index {
+            ..STATUS => state.r[index] = value.resize(),
+            STATUS => state.set_status(value.resize()),
+            PAGE => state.rampz = value.resize(),
+            STACK_POINTER => state.move_sp(value.known().map_or(self.stack_top, |sp| sp as u16)),
+            FIRST_POINTER..FIRST_FLAG => state.set_pair(26 + 2 * (index - FIRST_POINTER), value.resize()),
+            _ => state.flags[index - FIRST_FLAG] = value.bit(0),
+        }
+    }
+
+    #[inline(always)]
+    fn pc<D: Domain>(state: &State<D>) -> u32 {
+        2 * u32::from(state.pc)
+    }
+
+    fn set_pc<D: Domain>(state: &mut State<D>, address: u32) {
+        state.pc = (address / 2) as u16;
+    }
+
+    fn stack_edge<D: Domain>(&self, state: &State<D>) -> D::U32 {
+        D::U32::of(DATA + u32::from(state.whole_sp()) + 1)
+    }
+
+    fn link<D: Domain>(&self, state: &mut State<D>, bus: &mut impl Bus<D>) -> Result<(), Fault> {
+        let entry = std::mem::replace(&mut state.pc, (Self::RETURN_ADDRESS / 2) as u16);
+        Step { cpu: self, s: state, bus }.push_pc()?;
+        state.pc = entry;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step<D: Domain>(&self, state: &mut State<D>, bus: &mut impl Bus<D>) -> Result<u32, Fault> {
+        Step { cpu: self, s: state, bus }.run()
+    }
+}
