@@ -43,12 +43,38 @@ name    rmb     bytes
         endif
         endm
 
+; Reserves a table as the last variable of the program, and defines name(n), the address of its row n. The rows for
+; which page zero lacks the room, beside the caller's return address and `stack` more bytes, go above $FF.
+rmb_rows macro  name, rows, bytes, stack
+.room   equ     (RAM_END - 1 - stack - *) / bytes
+name\_low_rows equ HIGH_RAM_START && .room < rows ? .room : rows
+name\_low rmb   name\_low_rows * bytes
+        if      name\_low_rows < rows
+        org     HIGH_RAM_START
+name\_high rmb  (rows - name\_low_rows) * bytes
+        endif
+name    function n = n < name\_low_rows ? name\_low + n * bytes : HIGH_RAM_START + (n - name\_low_rows) * bytes
+        endm
+
 ; Copies 1 to 128 bytes, the last one first. Clobbers A and X; keeps C.
 copy_bytes macro to, from, count
         assert  count >= 1 && count <= 128, "copy_bytes moves 1 to 128 bytes"
         ldx     #count - 1
 .next   lda     from,x
         sta     to,x
+        decx
+        bpl     .next
+        endm
+
+; Exchanges two runs of 1 to 128 bytes, through the byte at `spare`. Clobbers A and X; keeps C.
+exchange_bytes macro p, q, count, spare
+        ldx     #count - 1
+.next   lda     p,x
+        sta     spare
+        lda     q,x
+        sta     p,x
+        lda     spare
+        sta     q,x
         decx
         bpl     .next
         endm
