@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from ciphermeter import catalog
@@ -20,7 +21,8 @@ from ciphermeter.targets.asic.synthesis import synthesise
 CIPHERS = ("des", "tdes", "mars", "rc6", "rijndael", "serpent", "twofish")
 MAX_SECONDS = 180
 MAX_BYTES = 4e9
-MULTIPLIERS = (50, 500)
+# About as many cells as an unrolled finalist has, and ten times that.
+MULTIPLIERS = (125, 1250)
 MAX_GROWTH_PER_CELL = 1.5
 
 MANIFEST = """\
@@ -95,7 +97,8 @@ def timing_seconds(netlist: Netlist) -> float:
 
 def scaling() -> bool:
     netlists = [chain(links) for links in MULTIPLIERS]
-    seconds = [min(timing_seconds(netlist) for _ in range(5)) for netlist in netlists]
+    turns = [[timing_seconds(netlist) for netlist in netlists] for _ in range(7)]
+    seconds = [median(times) for times in zip(*turns, strict=True)]
     for netlist, spent in zip(netlists, seconds, strict=True):
         print(f"{netlist.cells:,} cells are timed in {spent:.3f} CPU seconds")
     cells, work = netlists[1].cells / netlists[0].cells, seconds[1] / seconds[0]

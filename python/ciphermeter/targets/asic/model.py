@@ -66,8 +66,8 @@ def _inverter(size: int) -> Gate:
 
 
 def _restored(name: str, first: Gate, size: int) -> Gate:
-    """`first` followed by an inverter."""
-    inner = _stage_ns(first.parasitic, size / first.size)
+    """`first` followed by an inverter, which is slowed by the slew between them."""
+    inner = _stage_ns(first.parasitic, size / first.size) * (1 + SLEW_PER_DELAY * DELAY_PER_INPUT_SLEW)
     pairs = first.pairs + _fingers(size)
     return Gate(f"{name}_{size}", f"!({first.function})", first.efforts, 1, pairs, size, inner)
 
@@ -88,11 +88,11 @@ def _gates() -> Iterator[Gate]:
     for size in (1, 2):
         yield _restored("and2", nand, size)
         yield _restored("or2", nor, size)
-    # These are an AOI22 that is given some inputs both plain and through an inverter of size 2.
+    # These are an AOI22 that is given some inputs both plain and through an inverter of size 1.5.
     selected = replace(aoi22, inner_ns=_stage_ns(1, 1))
-    yield replace(selected, name="xor2", function="a^b", efforts=(4, 4), pairs=6)
-    yield replace(selected, name="xnor2", function="!(a^b)", efforts=(4, 4), pairs=6)
-    yield replace(selected, name="mux2i", function="!(a&!c|b&c)", efforts=(2, 2, 4), pairs=5)
+    yield replace(selected, name="xor2", function="a^b", efforts=(3.5, 3.5), pairs=6)
+    yield replace(selected, name="xnor2", function="!(a^b)", efforts=(3.5, 3.5), pairs=6)
+    yield replace(selected, name="mux2i", function="!(a&!c|b&c)", efforts=(2, 2, 3.5), pairs=5)
 
 
 # A master and a slave latch of clocked inverters. Each is passed in two stages of effort 3.
