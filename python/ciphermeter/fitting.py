@@ -154,9 +154,7 @@ def _requests(
             operations=cipher.operations[: 2 if decrypt else 1],
             key_bits=(key_bits or usual_size(cipher.key_bits),),
         )
-        yield cipher, roomy
-        if part is not None:
-            yield cipher, replace(roomy, options={"part": (str(part),)})
+        yield cipher, roomy if part is None else replace(roomy, options={"part": (parts.DEFAULT, str(part))})
 
 
 def _judge(rows: list[Result], limits: _Limits, *, on_part: bool) -> Fit:

@@ -17,8 +17,18 @@
 #define CM_BLOCK_BYTES (CM_BLOCK_BITS / 8)
 
 struct cm_schedule;
+#if !defined(CM_CHIP)
 extern const size_t cm_schedule_bytes;
 #define CM_SCHEDULE_SIZE const size_t cm_schedule_bytes = sizeof(struct cm_schedule)
+#else
+/* On a simulated chip, the linker makes room for the one schedule. */
+#if defined(__SDCC)
+#define CM_BUFFER
+#else
+#define CM_BUFFER __attribute__((used, aligned(__BIGGEST_ALIGNMENT__)))
+#endif
+#define CM_SCHEDULE_SIZE CM_BUFFER struct cm_schedule cm_subkeys
+#endif
 
 void cm_setup_encrypt(struct cm_schedule *schedule, const uint8_t *key);
 void cm_setup_decrypt(struct cm_schedule *schedule, const uint8_t *key);

@@ -52,12 +52,13 @@ class Part:
     def moved(self, ram_start: int | None = None, rom_start: int | None = None) -> "Part":
         """Give a part whose first RAM and first ROM start at these addresses. The stack stays where it is.
 
-        A real chip keeps its map; the default part puts memory wherever it is asked for.
+        A part keeps its map, but a default part of 64 KiB puts memory wherever it is asked for.
         """
         ram = self.ram[0].start if ram_start is None else ram_start
         rom = self.rom[0].start if rom_start is None else rom_start
         name = f"{self.title} with RAM at ${ram:04X} and ROM at ${rom:04X}"
-        rams, roms = self._room_for(ram, rom) if self.name == DEFAULT else (self.ram, self.rom)
+        is_free = self.name == DEFAULT and self.stack.stop <= 1 << 16
+        rams, roms = self._room_for(ram, rom) if is_free else (self.ram, self.rom)
         rams, roms = _starting_at(ram, rams), _starting_at(rom, roms)
         if not (rams and roms and any(self.stack[-1] in area for area in rams)):
             raise InputError(f"there cannot be {name}")

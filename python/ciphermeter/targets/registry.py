@@ -11,6 +11,8 @@ TARGETS = {
     "host": "ciphermeter.targets.host:HOST",
     "z80": "ciphermeter.targets.firmware:Z80",
     "z80-cop": "ciphermeter.targets.firmware:Z80_COP",
+    "avr": "ciphermeter.targets.firmware:AVR",
+    "cortex-m0": "ciphermeter.targets.firmware:CORTEX_M0",
 }
 
 

@@ -67,6 +67,15 @@ void cm_setup_decrypt(struct cm_schedule *cm_self, const uint8_t *cm_key)
     cm_run_schedule(RunDecryptionKeySchedule, cm_self, cm_key);
 }
 
+#ifdef CM_CHIP
+/* On a simulated chip the harness calls FELICS's own functions, and this. */
+void cm_felics_both_schedules(uint8_t *cm_key, uint8_t *cm_round_keys)
+{
+    RunEncryptionKeySchedule(cm_key, cm_round_keys);
+    RunDecryptionKeySchedule(cm_key, cm_round_keys);
+}
+#endif
+
 void cm_decrypt(const struct cm_schedule *cm_self, const uint8_t *cm_in, uint8_t *cm_out)
 {
     cm_run_block(Decrypt, cm_self, cm_in, cm_out);

@@ -29,6 +29,8 @@ class Firmware:
     run: int
     compresses: bool = False
     """The result is the chaining value at `key`, not the block."""
+    is_compiled: bool = False
+    """A compiler laid its RAM out, so all variables and the whole depth of the stack count as used."""
     start_up: Sequence[tuple[int, bytes]] = ()
     """What compiled C finds in RAM before the first call. It counts as used."""
     schedule_arguments: Sequence[tuple[Location, bytes]] = ()
@@ -51,6 +53,12 @@ class Firmware:
         declared = [variable for variable in self.image.variables if variable.size]
         buffers = [Variable("key", self.key, self.key_bytes), Variable("block", self.block, self.block_bytes)]
         return declared + [buffer for buffer in buffers if buffer not in declared]
+
+    @property
+    def reserved(self) -> tuple[range, ...]:
+        """The RAM of the variables and of the start-up state."""
+        start_up = (range(address, address + len(content)) for address, content in self.start_up)
+        return (*(variable.addresses for variable in self.variables), *start_up)
 
     @property
     def rom_areas(self) -> list[range]:
@@ -80,13 +88,7 @@ class Firmware:
     def outside_ram(self, stack_bytes: int = 0) -> int:
         """Count the bytes of variables that lie outside RAM, or where a stack of this depth would be."""
         room = without(self.part.ram, (range(self.part.stack.stop - stack_bytes, self.part.stack.stop),))
-        return len(
-            {
-                address
-                for area in without(tuple(v.addresses for v in self.variables), room)
-                for address in area
-            }
-        )
+        return len({address for area in without(self.reserved, room) for address in area})
 
 
 def _is_vectors(area: range) -> bool:
@@ -106,16 +108,29 @@ def part_defines(cpu: Cpu, part: Part) -> dict[str, int]:
     }
 
 
+def assembly_defines(job: Job, cpu: Cpu, part: Part) -> dict[str, int]:
+    sizes = {"KEY_BITS": job.key_bits, "DECRYPT": int(job.operation == "decrypt")}
+    return {**part_defines(cpu, part), **sizes, **job.defines}
+
+
 def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
     """Assemble or read the job's image, or raise `Failure`. The caller must ask whether it fits."""
     implementation = job.implementation
     assert isinstance(implementation, model.Firmware)
     try:
-        image = _image(job, cpu, part)
-        places = _places(image, implementation.symbols)
+        firmware = placed(job, cpu, part, _image(job, cpu, part), implementation.symbols)
     except InputError as error:
         raise Failure(str(error)) from None
-    firmware = Firmware(
+    if part.name == DEFAULT and (firmware.outside_rom() or firmware.outside_ram()):
+        return _in_own_map(firmware)
+    return firmware
+
+
+def placed(job: Job, cpu: Cpu, part: Part, image: Image, symbols: Mapping[str, str | int]) -> Firmware:
+    """Find the routines and buffers. Where there is a C convention, each routine is given its two pointers."""
+    places = _places(image, symbols)
+    subkeys = [image.symbols["subkeys"]] if "subkeys" in image.symbols else []
+    return Firmware(
         cpu=cpu,
         part=part,
         image=image,
@@ -126,10 +141,9 @@ def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
         schedule=places.get("schedule"),
         run=places["run"],
         compresses=job.operation == "compress",
+        schedule_arguments=cpu.chip.arguments(places["key"], *subkeys) if cpu.chip else (),
+        run_arguments=cpu.chip.arguments(places["block"], *subkeys) if cpu.chip else (),
     )
-    if part.name == DEFAULT and (firmware.outside_rom() or firmware.outside_ram()):
-        return _in_own_map(firmware)
-    return firmware
 
 
 def _image(job: Job, cpu: Cpu, part: Part) -> Image:
@@ -140,8 +154,7 @@ def _image(job: Job, cpu: Cpu, part: Part) -> Image:
         (name,) = job.sources.entries
         return read_image(name, job.sources.files[name], cpu, implementation.origin)
     assert isinstance(implementation, model.AssemblyImplementation) and cpu.assembler
-    sizes = {"KEY_BITS": job.key_bits, "DECRYPT": int(job.operation == "decrypt")}
-    defines = {**part_defines(cpu, part), **sizes, **job.defines}
+    defines = assembly_defines(job, cpu, part)
     return Image.of(assemble(job.sources, cpu.assembler, defines, implementation.dialect))
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ciphermeter.errors import InputError, unknown
-from ciphermeter.parts import Part
+from ciphermeter.parts import DEFAULT, Part
 from ciphermeter.targets.base import Figures, Option
+from ciphermeter.targets.firmware.cross import chips
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +17,10 @@ class Cpu:
     """The values of a manifest's `cpu` that it accepts."""
     assembler: str | None
     """Its name in our assembler, if that knows it."""
+    chip: chips.Chip | None = None
+    """How GCC and Clang build for it, if they do."""
+    has_sdcc: bool = False
+    usual_part: str = DEFAULT
     elf_machine: str
     flat: Part
     """RAM throughout, for `Machine` and for proofs that name no part."""
@@ -79,6 +84,9 @@ def _coprocessor_figures(part: Part, ram: frozenset[int], tallies: Mapping[str, 
     }
 
 
+_AVR_RAM = range(0x800100, 0x810000)
+_CORTEX_RAM = range(0x20000000, 0x20040000)
+
 CPUS = {
     "hc05": Cpu(
         name="hc05",
@@ -93,6 +101,7 @@ CPUS = {
         name="z80",
         runs=("z80",),
         assembler="z80",
+        has_sdcc=True,
         elf_machine="EM_Z80",
         flat=flat_part("z80", range(0x10000), stack=range(0x10000)),
         defines=lambda part: {"COPROCESSOR": 0},
@@ -111,6 +120,27 @@ CPUS = {
         },
         defines=lambda part: {"COPROCESSOR": 1, "CRAM_START": _coprocessor_ram(part).start},
         figures=_coprocessor_figures,
+    ),
+    "avr": Cpu(
+        name="avr",
+        runs=("avr",),
+        assembler=None,
+        chip=chips.AVR,
+        usual_part="atmega128",
+        elf_machine="EM_AVR",
+        flat=flat_part("avr", range(0x20000), _AVR_RAM, stack=_AVR_RAM, settings={"elpm": 1}),
+    ),
+    "cortex-m0": Cpu(
+        name="cortex-m0",
+        runs=("cortex-m0",),
+        assembler=None,
+        chip=chips.CORTEX_M0,
+        elf_machine="EM_ARM",
+        flat=flat_part("cortex-m0", range(0x40000), _CORTEX_RAM, stack=_CORTEX_RAM),
+        return_bytes=0,
+        options={
+            "multiply_cycles": Option(1, "The cycles of MULS, which the chip's maker chooses.", (1, 32))
+        },
     ),
 }
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, takewhile
 
@@ -96,13 +96,11 @@ class Harness(Engine):
     @property
     def ram_addresses(self) -> frozenset[int]:
         """The RAM that counts: all that was used, less the caller's return address."""
-        stop = self.firmware.part.stack.stop
-        start_up = (range(address, address + len(content)) for address, content in self.firmware.start_up)
-        return (
-            frozenset(self.ram)
-            .union(*start_up)
-            .difference(range(stop - self.firmware.cpu.return_bytes, stop))
-        )
+        firmware, stop = self.firmware, self.firmware.part.stack.stop
+        counted = [range(address, address + len(content)) for address, content in firmware.start_up]
+        if firmware.is_compiled:
+            counted = [*firmware.reserved, range(stop - self.stack_bytes, stop)]
+        return frozenset(self.ram).union(*counted).difference(range(stop - firmware.cpu.return_bytes, stop))
 
     @cached_property
     def stack_bytes(self) -> int:
@@ -110,10 +108,29 @@ class Harness(Engine):
         stack = self.firmware.part.stack
         # A stack pointer among the variables is being used as a data pointer.
         floor = max((address + 1 for address in self._variables if address in stack), default=stack.start - 1)
+        floor = 0 if self.firmware.is_compiled else floor
         worst = filter(None, map(self.worst, self.samples))
         traces = [self.board.profile(self.scripts[sample.blocks], sample.run) for sample in worst]
         edges = [edge for trace in traces for edge in trace.stack_edges if floor < edge < stack.stop]
         return stack.stop - min([stack.stop, *edges, *self._pushed(self.ram)])
+
+    def spoilt_registers(self) -> list[str]:
+        """Name the registers that a C caller relies on, and that a routine changes."""
+        chip, sample = self.firmware.cpu.chip, self.samples["block"][0]
+        if chip is None:
+            return []
+        marks = [(name, bytes([0xA1 + n]) * chip.register_bytes) for n, name in enumerate(chip.kept)]
+        expected = dict(marks + chip.arguments())
+        calls = [
+            replace(call, public=[*call.public, *marks], outputs=list(expected))
+            for call in self.firmware.calls(sample.blocks)
+        ]
+        outcomes, size = self.board.perform(self.board.script(calls), sample.run), chip.register_bytes
+        return [
+            name
+            for n, (name, value) in enumerate(expected.items())
+            if any(outcome.output[n * size :][:size] != value for outcome in outcomes)
+        ]
 
     def keeps_key(self, requests: Sequence[tuple[bytes, bytes]]) -> bool:
         """Say whether further blocks come out right when only the block buffer is rewritten."""

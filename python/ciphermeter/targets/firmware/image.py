@@ -2,12 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ciphermeter.assembler import Call, Program
 from ciphermeter.errors import InputError, unknown
+
+
+class InlinedCall(NamedTuple):
+    """What the assembler's `Call` is to a macro, for a function that a compiler has inlined."""
+
+    macro: str
+    file: str
+    line: int
+    serial: int
 
 
 class Line(Protocol):
@@ -26,7 +35,20 @@ class Line(Protocol):
     @property
     def text(self) -> str: ...
     @property
-    def calls(self) -> Sequence[Call]: ...
+    def calls(self) -> Sequence[Call | InlinedCall]: ...
+
+
+@dataclass(frozen=True)
+class DebugLine:
+    """A row of a compiler's line table."""
+
+    address: int
+    size: int
+    file: str
+    line: int
+    kind: str = "instruction"
+    text: str = ""
+    calls: tuple[InlinedCall, ...] = ()
 
 
 class Variable(NamedTuple):
@@ -76,6 +98,8 @@ class Image:
     variables: Sequence[Variable] = ()
     lines: Sequence[Line] = ()
     """In rising order of address."""
+    initialised: Sequence[tuple[str, int, bytes]] = ()
+    """The sections of RAM that a C program's start-up fills, each with its name and address."""
     program: Program | None = None
     """What our assembler gave, if that is where the image comes from."""
 
@@ -89,6 +113,16 @@ class Image:
             lines=program.lines,
             program=program,
         )
+
+    def with_text(self, files: Mapping[str, str]) -> "Image":
+        """Give each of a compiler's lines its text, if its file is among these."""
+        texts = {name: text.split("\n") for name, text in files.items()}
+
+        def filled(line: Line) -> Line:
+            found = texts.get(line.file, [])[line.line - 1 : line.line]
+            return replace(line, text=found[0]) if found and isinstance(line, DebugLine) else line
+
+        return replace(self, lines=list(map(filled, self.lines)))
 
     @property
     def areas(self) -> tuple[range, ...]:
@@ -131,9 +165,8 @@ class Image:
         if line is None:
             return Place(address, symbol)
         macros = tuple(MacroCall(call.macro, call.file, call.line) for call in reversed(line.calls))
-        return Place(
-            address, symbol, line.file, line.line, " ".join(line.text.partition(";")[0].split()), macros
-        )
+        code = line.text.partition(";")[0] if self.program else line.text
+        return Place(address, symbol, line.file, line.line, " ".join(code.split()), macros)
 
     @cached_property
     def names(self) -> dict[int, str]:

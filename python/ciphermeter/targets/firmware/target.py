@@ -15,6 +15,7 @@ from ciphermeter.parts import Part
 from ciphermeter.targets.base import Figures, Job, Option, Target
 from ciphermeter.targets.firmware.build import Firmware, build
 from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.cross import build as cross
 from ciphermeter.targets.firmware.harness import Harness
 from ciphermeter.targets.firmware.profile import Breakdown, counts_of
 from ciphermeter.targets.firmware.timing import Proof, prove_firmware
@@ -24,22 +25,24 @@ RANDOM_CASES = 64
 
 
 class FirmwareTarget(Target):
-    """To obtain firmware in another way, such as from a compiler, override `accepts` and `build`."""
-
     def __init__(self, cpu: Cpu) -> None:
         self.cpu = cpu
         self.name = cpu.name
+        self.language = "assembly" if cpu.assembler else "C"
 
     def accepts(self, implementation: model.Implementation) -> bool:
-        if isinstance(implementation, model.AssemblyImplementation) and not self.cpu.assembler:
-            return False
-        return isinstance(implementation, model.Firmware) and implementation.cpu in self.cpu.runs
+        is_ours = isinstance(implementation, model.Firmware) and implementation.cpu in self.cpu.runs
+        return is_ours or cross.accepts(self.cpu, implementation)
 
     def options(self, implementation: model.Implementation) -> Mapping[str, Option]:
-        part = Option(parts.DEFAULT, "The chip: a built-in part, or a .toml file that describes one.")
-        return {"part": part, **self.cpu.options}
+        part = Option(self.cpu.usual_part, "The chip: a built-in part, or a .toml file that describes one.")
+        is_c = isinstance(implementation, model.CImplementation)
+        compiling = cross.options(self.cpu, is_c) if cross.accepts(self.cpu, implementation) else {}
+        return {"part": part, **self.cpu.options, **compiling}
 
     def prepare(self, job: Job) -> Job:
+        if cross.accepts(self.cpu, job.implementation):
+            job = replace(job, tools={**job.tools, **cross.tools(job, self.cpu)})
         if "part" in job.attachments:
             return job
         name = str(job.options["part"])
@@ -59,7 +62,7 @@ class FirmwareTarget(Target):
             return parts.read(path)
 
     def build(self, job: Job, part: Part) -> Firmware:
-        return build(job, self.cpu, part)
+        return (cross.build if cross.accepts(self.cpu, job.implementation) else build)(job, self.cpu, part)
 
     @contextmanager
     def open(self, job: Job) -> Iterator[Harness]:
@@ -67,6 +70,7 @@ class FirmwareTarget(Target):
         with self._explaining_misfit(job, part):
             harness = self._harness(job, part)
             harness.run(job.operation, random_requests(job, 0))
+            _check_room_for_stack(harness)
         yield harness
 
     def verified(self, job: Job, part: Part | None = None) -> Harness:
@@ -75,6 +79,7 @@ class FirmwareTarget(Target):
         with self._explaining_misfit(job, part):
             harness = self._harness(job, part)
             verify(job, harness, RANDOM_CASES)
+            _check_room_for_stack(harness)
         return harness
 
     def examine(self, job: Job, part: Part) -> tuple[Harness, bool, Proof]:
@@ -117,7 +122,10 @@ class FirmwareTarget(Target):
         except (Failure, DoesNotFit) as error:
             if part.name == parts.DEFAULT:
                 raise
-            roomy = self.verified(job, parts.find(parts.DEFAULT, self.name))
+            try:
+                roomy = self.verified(job, parts.find(parts.DEFAULT, self.name))
+            except DoesNotFit:
+                raise error from None
             ram_short, rom_short = self._shortage(job, part, roomy)
             if ram_short or rom_short:
                 raise DoesNotFit(part.title, ram_short, rom_short) from error
@@ -128,6 +136,8 @@ class FirmwareTarget(Target):
         ram_short = max(0, len(roomy.ram_addresses) + self.cpu.return_bytes - part.ram_bytes)
         try:
             firmware = self.build(job, part)
+        except DoesNotFit as misfit:
+            return max(ram_short, misfit.ram_short), misfit.rom_short
         except Error:
             # The source's own assertions may refuse the part, so the roomy build must stand in.
             first = roomy.firmware.part.ram[0]
@@ -138,8 +148,21 @@ class FirmwareTarget(Target):
         return max(ram_short, firmware.outside_ram(roomy.stack_bytes)), firmware.outside_rom()
 
 
+def _check_room_for_stack(harness: Harness) -> None:
+    """A compiler's stack frame may cover a variable and leave the answers right, by luck."""
+    firmware = harness.firmware
+    if firmware.is_compiled:
+        too_deep = harness.stack_bytes - len(firmware.part.stack)
+        if short := max(too_deep, firmware.outside_ram(harness.stack_bytes)):
+            raise DoesNotFit(firmware.part.title, short, 0)
+
+
 def _warnings(harness: Harness) -> Iterator[str]:
     program = harness.firmware.image.program
     yield from program.warnings if program else ()
     if in_ram := [address for address, ways in harness.ram.items() if ways & EXECUTED]:
         yield f"it runs code from RAM, at ${min(in_ram):04X}"
+    if outside := [at for at in harness.ram if not any(at in area for area in harness.firmware.part.ram)]:
+        yield f"it uses the I/O register at ${min(outside):04X}, which is simulated as plain memory"
+    if spoilt := harness.spoilt_registers():
+        yield f"it cannot be called from C, as it changes {', '.join(spoilt)}"

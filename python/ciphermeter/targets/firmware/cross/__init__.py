@@ -1,0 +1,1 @@
+"""Firmware from a cross compiler: C, and assembly in GNU syntax."""

@@ -1,0 +1,152 @@
+"""From a job in C or in GNU assembly to firmware."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ciphermeter.catalog import model
+from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX, Sources
+from ciphermeter.errors import Failure, InputError, Unavailable
+from ciphermeter.parts import Part, without
+from ciphermeter.targets.base import Job, Option
+from ciphermeter.targets.firmware.build import Firmware, assembly_defines, placed
+from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.cross import gnu, sdcc, toolchain
+from ciphermeter.targets.firmware.image import Image
+from ciphermeter.targets.host import adapters
+from ciphermeter.targets.host.adapters import Program
+from ciphermeter.targets.host.compiler import split
+
+COMPILER, FLAGS = "cross_cc", "cross_cflags"
+USUAL_FLAGS = "-O2"
+_ENTRY = LIBRARY / "cross" / "entry.c"
+_KEY, _BLOCK, _SUBKEYS = "cm_key_buffer", "cm_block_buffer", "cm_subkeys"
+
+
+def accepts(cpu: Cpu, implementation: model.Implementation) -> bool:
+    """Say whether a cross compiler builds this for `cpu`."""
+    if isinstance(implementation, model.AssemblyImplementation):
+        return cpu.chip is not None and implementation.cpu in cpu.runs
+    if not isinstance(implementation, model.CImplementation):
+        return False
+    if implementation.tier != "portable" or implementation.features:
+        return False
+    has_assembly = any(name.lower().endswith(".s") for name in implementation.files)
+    is_plain = implementation.interface == "ciphermeter" and not has_assembly
+    if cpu.chip is None:
+        return cpu.has_sdcc and is_plain
+    # Anything else was written for some one machine, so its manifest must say that it suits this one.
+    return is_plain or implementation.interface == "felics" or cpu.name in implementation.targets
+
+
+def options(cpu: Cpu, is_c: bool) -> dict[str, Option]:
+    found = {}
+    if cpu.chip:
+        found[COMPILER] = Option(toolchain.usual_name(cpu.chip), "The cross compiler.", toolchain.GNU_NAMES)
+    if is_c:
+        found[FLAGS] = Option(USUAL_FLAGS, "The cross compiler's flags.", sweep=("-O2", "-Os"))
+    return found
+
+
+def tools(job: Job, cpu: Cpu) -> dict[str, str]:
+    split(FLAGS, str(job.options.get(FLAGS, "")))
+    with suppress(Unavailable):  # `build` says so, in the job's own row.
+        if cpu.chip:
+            return toolchain.find(cpu.chip, str(job.options[COMPILER])).versions
+        return {"cc": toolchain.find_sdcc().version}
+    return {}
+
+
+def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
+    """Raises `Unavailable` without a compiler. The caller must ask whether the firmware fits."""
+    try:
+        if isinstance(job.implementation, model.AssemblyImplementation):
+            return _from_assembly(job, job.implementation, cpu, part)
+        return _from_c(job, cpu, part)
+    except InputError as error:
+        raise Failure(str(error)) from None
+
+
+def image_of(
+    sources: Sources,
+    defines: Mapping[str, int],
+    chosen: Mapping[str, object],
+    cpu: Cpu,
+    part: Part,
+    entry: str,
+) -> Image:
+    """Build sources that follow no cipher's interface. Of C, only `entry` and what it needs is kept."""
+    is_c = not sources.entries[0].lower().endswith((".s", ".asm"))
+    flags = [f"-I./{LIBRARY_PREFIX}", *(f"-D{name}={value}" for name, value in defines.items())]
+    flags += split(FLAGS, str(chosen.get(FLAGS, USUAL_FLAGS))) if is_c else []
+    files = {name: sources.text(name) for name in sources.files}
+    return _link(Program(files, sources.entries, tuple(flags)), [entry] * is_c, chosen, cpu, part)
+
+
+def _link(program: Program, roots: list[str], chosen: Mapping[str, object], cpu: Cpu, part: Part) -> Image:
+    if cpu.chip is None:
+        return sdcc.link(program, toolchain.find_sdcc(), cpu, part)
+    name = str(chosen.get(COMPILER) or toolchain.usual_name(cpu.chip))
+    return gnu.link(program, roots, toolchain.find(cpu.chip, name), cpu, cpu.chip, part)
+
+
+def _from_assembly(job: Job, implementation: model.AssemblyImplementation, cpu: Cpu, part: Part) -> Firmware:
+    if implementation.dialect or not job.sources.entries[0].lower().endswith(".s"):
+        raise Failure(f"assembly for the {cpu.name} is a .S file in GNU syntax, and has no `dialect`")
+    image = image_of(job.sources, assembly_defines(job, cpu, part), job.options, cpu, part, "")
+    data = [(address, content) for section, address, content in image.initialised if section == ".data"]
+    return replace(placed(job, cpu, part, image, implementation.symbols), start_up=data)
+
+
+def _from_c(job: Job, cpu: Cpu, part: Part) -> Firmware:
+    implementation = adapters.c_implementation(job)
+    # `long` has 32 bits on these chips as it is.
+    fixes = tuple(fix for fix in implementation.fixes if fix != adapters.NARROW_LONG)
+    program = adapters.program_of(
+        replace(job, implementation=replace(implementation, fixes=fixes)), (job.operation,)
+    )
+    routines = {
+        f"cm_setup_{job.operation}": (_SUBKEYS, _KEY),
+        f"cm_{job.operation}": (_SUBKEYS, _BLOCK, _BLOCK),
+    }
+    flags = ["-DCM_CHIP=1"]
+    if cpu.chip is None:
+        routines = {"cm_call_schedule": (), "cm_call_block": ()}
+    elif implementation.interface == "felics":
+        flags.append(f"-D{cpu.chip.felics_platform}=1")
+        schedule = "RunEncryptionKeySchedule" if job.operation == "encrypt" else "cm_felics_both_schedules"
+        routines = {schedule: (_KEY, _SUBKEYS), job.operation.capitalize(): (_BLOCK, _SUBKEYS)}
+    elif job.operation == "compress":
+        routines["cm_compress"] = (_SUBKEYS, _BLOCK, _KEY)
+    entry = adapters.library_name(_ENTRY)
+    program = Program(
+        {**program.files, entry: _ENTRY.read_text(encoding="utf-8")},
+        (*program.units, entry),
+        (*program.flags, *flags, *split(FLAGS, str(job.options[FLAGS]))),
+    )
+    image = _link(program, [*routines, _KEY, _BLOCK, _SUBKEYS], job.options, cpu, part)
+    if _SUBKEYS not in image.symbols:
+        raise Failure("struct cm_schedule is not followed by CM_SCHEDULE_SIZE")
+    if missing := [name for name in routines if name not in image.symbols]:
+        raise Failure(f"does not define {missing[0]}")
+    (schedule, schedule_pointers), (run, run_pointers) = routines.items()
+    firmware = placed(job, cpu, part, image, {"key": _KEY, "block": _BLOCK, "schedule": schedule, "run": run})
+    firmware = replace(firmware, is_compiled=True, start_up=_start_up(image))
+    if cpu.chip is None:
+        return firmware
+    return replace(
+        firmware,
+        schedule_arguments=cpu.chip.arguments(*map(image.value_of, schedule_pointers)),
+        run_arguments=cpu.chip.arguments(*map(image.value_of, run_pointers)),
+    )
+
+
+def _start_up(image: Image) -> list[tuple[int, bytes]]:
+    """The caller's three buffers get nothing, so that they hold junk."""
+    buffers = tuple(each.addresses for each in image.variables if each.name in (_KEY, _BLOCK, _SUBKEYS))
+    return [
+        (area.start, content[area.start - start : area.stop - start])
+        for _, start, content in image.initialised
+        for area in without((range(start, start + len(content)),), buffers)
+        if area
+    ]

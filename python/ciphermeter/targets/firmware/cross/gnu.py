@@ -1,0 +1,108 @@
+"""Compiles with GCC or Clang, and links at a part's addresses with no start-up code."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX
+from ciphermeter.parts import Part
+from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.cross.chips import Chip
+from ciphermeter.targets.firmware.cross.toolchain import Toolchain
+from ciphermeter.targets.firmware.formats import read_image
+from ciphermeter.targets.firmware.image import Image
+from ciphermeter.targets.host.adapters import Program, library_name
+from ciphermeter.targets.host.store import stored
+
+_BARE = LIBRARY / "cross" / "bare"
+"""What stands in for a C library, and for GCC's helpers."""
+_FLAGS = ("-gdwarf-4", "-g1", "-ffunction-sections", "-fdata-sections")
+_SCRIPT = "link.ld"
+
+# No region has a length: the harness tells by how much a build is too large. Tables come first, because an
+# AVR's LPM reaches only 64 KiB. Any other section is an error, as it would be neither loaded nor counted.
+_LAYOUT = """\
+SECTIONS {{
+  . = {rom:#x};
+  .text : {{
+    *(.progmem*) {rom_constants}
+    . = ALIGN(2);
+    *(.trampolines*) *(.text .text.* .glue_7 .glue_7t .v4_bx .vfp11_veneer)
+  }}
+  . = {ram:#x};
+  .data : AT(ADDR(.text) + SIZEOF(.text)) {{ *(.data .data.*) {ram_constants} }}
+  .bss (NOLOAD) : {{ *(.bss .bss.* COMMON) }}
+  .noinit (NOLOAD) : {{ *(.noinit .noinit.*) }}
+  /DISCARD/ : {{ *(.init[0-9] .fini[0-9] .ARM.exidx* .ARM.extab* .eh_frame .note*) }}
+}}
+__do_copy_data = 0;
+__do_clear_bss = 0;
+"""
+
+
+def link(
+    program: Program, roots: Sequence[str], toolchain: Toolchain, cpu: Cpu, chip: Chip, part: Part
+) -> Image:
+    """Build the program. With `roots` it is C: it gets libraries, and keeps only what those symbols need."""
+    machine = [flag.format(chip.model(part)) for flag in toolchain.flags]
+    constants = "*(.rodata .rodata.*)"
+    script = _LAYOUT.format(
+        rom=part.rom[0].start,
+        ram=part.ram[0].start,
+        rom_constants="" if chip.constants_in_ram else constants,
+        ram_constants=constants if chip.constants_in_ram else "",
+    )
+    flags, files = [*machine, *_FLAGS], {**program.files, _SCRIPT: script}
+    if not toolchain.has_c_library:
+        flags += ["-ffreestanding", "-fbuiltin", "-isystem", f"{library_name(_BARE)}/include"]
+        files |= _texts(sorted(_BARE.glob("include/**/*.h")))
+    program = replace(program, files=files, flags=(*flags, *program.flags))
+    helpers = [_helper(path, toolchain, flags) for path in _helper_sources(toolchain, cpu) if roots]
+    arguments = _link_arguments(toolchain, chip, roots)
+
+    def make(folder: Path) -> Path:
+        program.write_to(folder)
+        objects = [_compile(replace(program, units=(unit,)), toolchain, folder) for unit in program.units]
+        toolchain.linker.compile([*objects, *map(str, helpers), *arguments, "-o", "built.elf"], folder)
+        return folder / "built.elf"
+
+    tools = (toolchain.compiler.identity, toolchain.linker.identity)
+    elf = stored((tools, program, arguments, [path.parent.name for path in helpers]), ".elf", make)
+    return read_image("the build", elf.read_bytes(), cpu).with_text(program.files)
+
+
+def _compile(program: Program, toolchain: Toolchain, folder: Path) -> str:
+    output = f"./{program.units[0]}.o"
+    # The assembler's own `.include` looks beside the source too.
+    beside = f"-I./{Path(program.units[0]).parent}"
+    toolchain.compiler.compile([beside, *program.flags, "-c", *program.inputs[:-2], "-o", output], folder)
+    return output
+
+
+def _link_arguments(toolchain: Toolchain, chip: Chip, roots: Sequence[str]) -> list[str]:
+    options = ["--entry=0", *(f"--undefined={root}" for root in roots)]
+    options += ["--gc-sections"] if roots else []
+    if not toolchain.is_gcc:
+        return ["-T", _SCRIPT, *options]
+    libraries = ["-Wl,--start-group", "-lgcc", *["-lc"] * toolchain.has_c_library, "-Wl,--end-group"]
+    return [*chip.link_flags, "-nostdlib", "-T", _SCRIPT, *(f"-Wl,{each}" for each in options), *libraries]
+
+
+def _helper_sources(toolchain: Toolchain, cpu: Cpu) -> list[Path]:
+    strings = [] if toolchain.has_c_library else [_BARE / "string.c"]
+    return strings + ([] if toolchain.is_gcc else [_BARE / "arithmetic.c", _BARE / f"{cpu.name}.S"])
+
+
+def _helper(path: Path, toolchain: Toolchain, flags: Sequence[str]) -> Path:
+    files = _texts([path, *sorted(_BARE.glob("include/**/*.h"))])
+    program = Program(files, (library_name(path),), (*flags, "-Os", "-fno-builtin", f"-I./{LIBRARY_PREFIX}"))
+
+    def make(folder: Path) -> Path:
+        program.write_to(folder)
+        return folder / _compile(program, toolchain, folder)
+
+    return stored((toolchain.compiler.identity, program), ".o", make)
+
+
+def _texts(paths: Sequence[Path]) -> dict[str, str]:
+    return {library_name(path): path.read_text(encoding="utf-8") for path in paths}

@@ -1,0 +1,81 @@
+"""A linked ELF file: its bytes, its symbols, and the RAM that its start-up code would fill."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+
+import bincopy
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import Section, SymbolTableSection
+
+from ciphermeter.errors import InputError
+from ciphermeter.targets.firmware.cpus import Cpu
+from ciphermeter.targets.firmware.dwarf import debug_lines
+from ciphermeter.targets.firmware.image import Image, Variable
+
+# Toolchains for the 68HC05 often label their files as its successor's.
+_SAME_MACHINE = {"EM_68HC08": "EM_68HC05"}
+
+
+def read_elf(name: str, content: bytes, cpu: Cpu) -> Image:
+    try:
+        elf = ELFFile(io.BytesIO(content))
+        machine = elf["e_machine"]
+        if _SAME_MACHINE.get(machine, machine) != cpu.elf_machine:
+            raise InputError(f"is for the machine {machine}, not for {cpu.name}", name)
+        if elf["e_type"] != "ET_EXEC":
+            raise InputError("is not a linked program", name)
+        memory = bincopy.BinFile()
+        memory.add_elf(content)
+        image = Image(segments=[(each.address, bytes(each.data)) for each in memory.segments if each.data])
+        image, code = _with_symbols(image, elf)
+        lines = sorted(debug_lines(elf, code), key=lambda line: line.address)
+        return replace(image, lines=lines, initialised=list(_initialised(elf)))
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file can make the libraries raise almost anything.
+        raise InputError(f"not a valid ELF file: {error or type(error).__name__}", name) from None
+
+
+def _is_ram(section: Section) -> bool:
+    return bool(section["sh_flags"] & SH_FLAGS.SHF_ALLOC) and (
+        bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE) or section.name == ".data"
+    )
+
+
+def _initialised(elf: ELFFile) -> Iterator[tuple[str, int, bytes]]:
+    for section in elf.iter_sections():
+        if section.name in (".data", ".bss") and 0 < section["sh_size"] < 1 << 24:
+            yield section.name, section["sh_addr"], section.data()
+
+
+def _with_symbols(image: Image, elf: ELFFile) -> tuple[Image, list[range]]:
+    """Also give the addresses of each function; of the whole image, if none has a size."""
+    symbols, labels, functions = {}, {}, []
+    in_ram: dict[int, dict[int, Variable]] = {n: {} for n, s in enumerate(elf.iter_sections()) if _is_ram(s)}
+    tables = [section for section in elf.iter_sections() if isinstance(section, SymbolTableSection)]
+    for symbol in (symbol for table in tables for symbol in table.iter_symbols()):
+        kind, section, value = symbol["st_info"]["type"], symbol["st_shndx"], symbol["st_value"]
+        # Names that start with $ only mark where code and data alternate.
+        if symbol.name[:1] in ("", "$") or kind in ("STT_FILE", "STT_SECTION") or section == "SHN_UNDEF":
+            continue
+        if kind == "STT_FUNC" and elf["e_machine"] == "EM_ARM":
+            value &= ~1  # The Thumb mark is no part of the address.
+        symbols[symbol.name] = value
+        if isinstance(section, int) and not symbol.name.startswith(".L"):
+            labels[symbol.name] = value
+            if kind == "STT_FUNC" and symbol["st_size"]:
+                functions.append(range(value, value + symbol["st_size"]))
+            if section in in_ram and (symbol["st_size"] or value not in in_ram[section]):
+                in_ram[section][value] = Variable(symbol.name, value, symbol["st_size"])
+    variables = [each for n, found in in_ram.items() for each in _sized(found, elf.get_section(n))]
+    return replace(image, symbols=symbols, labels=labels, variables=variables), functions or list(image.areas)
+
+
+def _sized(variables: dict[int, Variable], section: Section) -> Iterator[Variable]:
+    """Let a bare label reach to the next."""
+    starts = sorted(variables)
+    for start, stop in zip(starts, [*starts[1:], section["sh_addr"] + section["sh_size"]], strict=False):
+        if size := variables[start].size or max(0, stop - start):
+            yield variables[start]._replace(size=size)
