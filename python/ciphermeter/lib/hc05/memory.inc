@@ -66,17 +66,14 @@ copy_bytes macro to, from, count
         bpl     .next
         endm
 
-; Exchanges two runs of 1 to 128 bytes, through the byte at `spare`. Clobbers A and X; keeps C.
-exchange_bytes macro p, q, count, spare
-        ldx     #count - 1
-.next   lda     p,x
-        sta     spare
-        lda     q,x
-        sta     p,x
-        lda     spare
-        sta     q,x
-        decx
-        bpl     .next
+; Exchanges two runs of bytes, without a loop. Clobbers A and X; keeps C.
+exchange_bytes macro p, q, count
+        for     i, 0, count - 1
+        lda     p + i
+        ldx     q + i
+        stx     p + i
+        sta     q + i
+        endfor
         endm
 
 ; Moves the address in A on by `step`, which may be negative, in a ring of `size` bytes. Step and address must be
