@@ -42,5 +42,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Simplify a sorted netlist and buffer it afresh. [`buffer::insert_trees`] explains `price`.
 pub fn optimise(netlist: &mut netlist::Netlist, price: f64) -> Result<()> {
     simplify::simplify(netlist)?;
-    buffer::insert_trees(netlist, price)
+    buffer::insert_trees(netlist, price)?;
+    netlist.group_in_layers();
+    Ok(())
 }

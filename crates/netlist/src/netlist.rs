@@ -192,6 +192,27 @@ impl Netlist {
         Ok(())
     }
 
+    /// Reorder sorted gates by the number of module borders that lie before them. A pass then finishes one layer of
+    /// instances before it starts the next, and what it reads is still in the CPU's cache however large the circuit.
+    pub fn group_in_layers(&mut self) {
+        let mut sources = vec![(0u32, NONE); self.nets as usize];
+        let mut starts = vec![0; self.gates.len() + 2];
+        for gate in &self.gates {
+            let inputs = gate.inputs.iter().map(|&net| sources[net as usize]);
+            let layer =
+                inputs.map(|(layer, owner)| layer + u32::from(owner != gate.owner)).max().unwrap_or(0);
+            sources[gate.output as usize] = (layer, gate.owner);
+            starts[layer as usize + 1] += 1;
+        }
+        (1..starts.len()).for_each(|layer| starts[layer] += starts[layer - 1]);
+        for gate in self.gates.clone() {
+            let place: &mut u32 = &mut starts[sources[gate.output as usize].0 as usize];
+            self.gates[*place as usize] = gate;
+            *place += 1;
+        }
+        self.renumber();
+    }
+
     /// Number the nets in the order of their drivers, so that every pass walks through memory in order.
     fn renumber(&mut self) {
         let mut numbers = vec![ZERO; self.nets as usize];
