@@ -26,21 +26,35 @@ def _edition() -> str:
     return f"{VERSION} ({code_digest(compiled=False)[:12]})"
 
 
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("--scheduler needs Dask: install the extra ciphermeter[cluster]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    client: Any = distributed.Client
+    connected: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            connected.set_result(client(address, timeout=CONNECT_SECONDS, set_as_default=False))
+        except Exception as error:
+            connected.set_exception(error)
+
+    # In a thread, as Dask's own time limit ends where a port accepts the call and then says nothing.
+    threading.Thread(target=attempt, daemon=True).start()
+    try:
+        return connected.result(CONNECT_SECONDS + 1)
+    except Exception as error:
+        cause = "no answer" if isinstance(error, OSError) else str(error)
+        raise InputError(f"cannot reach a Dask scheduler at '{address}': {cause}") from None
+
+
 class Cluster(Executor):
     """Runs a function of one job. Each job gets a process of its own there, so a crash spares the worker."""
 
     def __init__(self, address: str, *, cache: bool, warn: Callable[[str], None]) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise InputError("--scheduler needs Dask: install the extra ciphermeter[cluster]") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        connect: Any = distributed.Client
-        try:
-            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except Exception as error:
-            cause = "no answer" if isinstance(error, OSError) else str(error)
-            raise InputError(f"cannot reach a Dask scheduler at '{address}': {cause}") from None
+        self._client = _connect(address)
         self._cache = cache
         self._warn = warn
         self._pending: dict[Future[Any], object] = {}
