@@ -9,7 +9,7 @@ from pathlib import Path
 from ciphermeter import api, parts
 from ciphermeter.assembler import assemble
 from ciphermeter.catalog.sources import gather
-from ciphermeter.errors import InputError, unknown
+from ciphermeter.errors import Failure, InputError, unknown
 from ciphermeter.files import read_bytes
 from ciphermeter.parts import Part, without
 from ciphermeter.results.file import Results
@@ -18,6 +18,7 @@ from ciphermeter.runner.run import Progress
 from ciphermeter.targets.firmware.board import MAX_CYCLES, Board, Call, Location
 from ciphermeter.targets.firmware.build import part_defines
 from ciphermeter.targets.firmware.cpus import CPUS, Cpu, cpu_named
+from ciphermeter.targets.firmware.cross import build as cross
 from ciphermeter.targets.firmware.formats import is_image, read_image
 from ciphermeter.targets.firmware.image import Image
 from ciphermeter.targets.firmware.timing import Proof, interpret
@@ -73,7 +74,7 @@ def prove_file(
     origin: Address | None = None,
     defines: Mapping[str, int] | None = None,
     dialect: str | None = None,
-    options: Mapping[str, int] | None = None,
+    options: Mapping[str, int | str] | None = None,
 ) -> Proof:
     """Prove one routine of a source file or a finished image, in flat RAM unless `part` is named.
 
@@ -82,7 +83,12 @@ def prove_file(
     model = cpu_named(cpu.lower())
     chip = None if part is None else parts.find(part if isinstance(part, str) else Path(part), model.name)
     start = None if origin is None else _evaluate(origin, Image(segments=[]))
-    image = _load(Path(file), model, chip, start, defines or {}, dialect)
+    settings = dict(options or {})
+    path = Path(file)
+    if start is None and cross.takes_file(model, path.name):
+        image = _compile(path, model, chip, str(entry), defines or {}, dialect, settings)
+    else:
+        image = _load(path, model, chip, start, defines or {}, dialect)
     chip = chip or model.flat
     if outside := without(image.areas, (*chip.ram, *chip.rom)):
         raise InputError(f"has bytes at ${outside[0].start:04X}, where {chip.title} has no memory", file)
@@ -90,17 +96,43 @@ def prove_file(
     if not any(address in area for area in image.areas):
         raise InputError(f"has no code at the entry, ${address:04X}", file)
 
-    board = Board(model, chip, image, model.settings(options or {}))
+    board = Board(model, chip, image, model.settings(settings))
     registers = board.simulator.register_bits
-    named = {text: _secret(text, image, registers) for text in ([secrets] if isinstance(secrets, str) else secrets)}
+    named = {
+        text: _secret(text, image, registers) for text in ([secrets] if isinstance(secrets, str) else secrets)
+    }
     if not named:
         raise InputError("name at least one secret, as ADDRESS:LENGTH or a register")
     values = [_public(place, value, image, registers) for place, value in (public or {}).items()]
     _check_apart(named, [place for place, _ in values])
     _check_clear_of_stack(named, model, chip, [place for place, _ in values])
+    # What the calling convention fixes, unless the user says otherwise.
+    fixed = model.chip.arguments() if model.chip else []
+    values = [*(each for each in fixed if each[0] not in named.values()), *values]
     script = board.script([Call(address, values, list(named.values()))])
     lengths = [(name, _length(place, registers)) for name, place in named.items()]
     return interpret(board.simulator.prove(script, False, [], MAX_CYCLES), image, lengths)
+
+
+def _compile(
+    path: Path,
+    cpu: Cpu,
+    part: Part | None,
+    entry: str,
+    defines: Mapping[str, int],
+    dialect: str | None,
+    options: dict[str, int | str],
+) -> Image:
+    """Build with a cross compiler, whose own options are taken out of `options`."""
+    if dialect:
+        raise InputError("goes to a cross compiler, to which no dialect applies", path)
+    chosen = {name: options.pop(name) for name in cross.options(cpu, is_c=True) if name in options}
+    try:
+        return cross.image_of(
+            gather([path]), defines, chosen, cpu, part or parts.find(parts.DEFAULT, cpu.name), entry
+        )
+    except Failure as failure:
+        raise InputError(str(failure), path) from None
 
 
 def _load(
@@ -117,7 +149,7 @@ def _load(
             raise InputError("is a finished image, to which no define or dialect applies", path)
         return read_image(str(path), content, cpu, origin)
     if cpu.assembler is None:
-        raise InputError(f"is no finished image, and our assembler does not know the {cpu.name}", path)
+        raise InputError("is no finished image, and its name ends in neither .c nor .S", path)
     sources = gather([path])
     # The harness's defines are offered only to a source that uses them without setting them itself.
     text = "\n".join(map(sources.text, sources.files))

@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 
 mod asm;
 mod cpu;
+mod dwarf;
 mod netlist;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
@@ -12,8 +13,12 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
     let python = core.py();
     let loaded = python.import("sys")?.getattr("modules")?;
-    let submodules: [(&str, Register); 3] =
-        [("asm", asm::register), ("cpu", cpu::register), ("netlist", netlist::register)];
+    let submodules: [(&str, Register); 4] = [
+        ("asm", asm::register),
+        ("cpu", cpu::register),
+        ("dwarf", dwarf::register),
+        ("netlist", netlist::register),
+    ];
     for (name, register) in submodules {
         let full_name = format!("ciphermeter._core.{name}");
         let submodule = PyModule::new(python, &full_name)?;

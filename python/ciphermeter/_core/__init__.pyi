@@ -2,4 +2,5 @@
 
 from . import asm as asm
 from . import cpu as cpu
+from . import dwarf as dwarf
 from . import netlist as netlist

@@ -92,9 +92,10 @@ def _targets(info: dict[str, str]) -> tuple[str, ...]:
     languages = {
         platform: info.get(f"Implementation{platform}", "").upper() for platform in ("PC", "AVR", "ARM")
     }
-    if languages["PC"] or not any(languages.values()):
+    if not any(languages.values()):
         return ()
-    return ("avr",) * bool(languages["AVR"]) + ("cortex-m0",) * (languages["ARM"] == "C")
+    offered = {"host": languages["PC"], "avr": languages["AVR"], "cortex-m0": languages["ARM"] == "C"}
+    return tuple(target for target, has_code in offered.items() if has_code)
 
 
 def _code(path: Path) -> str:

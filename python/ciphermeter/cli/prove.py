@@ -46,7 +46,7 @@ def prove(
         str | None, _file_option("--origin", help="Where a binary starts.", metavar="ADDR")
     ] = None,
     defines: Annotated[
-        list[str] | None, _file_option("--define", "-D", help="For the assembler.", metavar="NAME=VALUE")
+        list[str] | None, _file_option("--define", "-D", help="For the assembler or compiler.", metavar="NAME=VALUE")
     ] = None,
     dialect: Annotated[str | None, _file_option("--dialect", help="Of the source.", metavar="NAME")] = None,
     options: common.Options = None,
@@ -111,7 +111,9 @@ def _assignment(text: str) -> tuple[str, str]:
     return place.strip(), value.strip()
 
 
-def _option_value(name: str, text: str) -> int:
+def _option_value(name: str, text: str) -> int | str:
+    if name.startswith("cross_"):
+        return text
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if not text.isdecimal() or len(text) > 10:

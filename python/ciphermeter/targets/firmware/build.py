@@ -127,7 +127,7 @@ def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
 
 
 def placed(job: Job, cpu: Cpu, part: Part, image: Image, symbols: Mapping[str, str | int]) -> Firmware:
-    """Find the routines and buffers. Where there is a C convention, each routine is given its two pointers."""
+    """Find the routines and buffers. Where there is a C convention, each routine gets two pointers."""
     places = _places(image, symbols)
     subkeys = [image.symbols["subkeys"]] if "subkeys" in image.symbols else []
     return Firmware(

@@ -39,6 +39,10 @@ def accepts(cpu: Cpu, implementation: model.Implementation) -> bool:
     return is_plain or implementation.interface == "felics" or cpu.name in implementation.targets
 
 
+def takes_file(cpu: Cpu, name: str) -> bool:
+    return name.lower().endswith((".c", ".s") if cpu.chip else (".c",) * cpu.has_sdcc)
+
+
 def options(cpu: Cpu, is_c: bool) -> dict[str, Option]:
     found = {}
     if cpu.chip:
@@ -76,7 +80,7 @@ def image_of(
     entry: str,
 ) -> Image:
     """Build sources that follow no cipher's interface. Of C, only `entry` and what it needs is kept."""
-    is_c = not sources.entries[0].lower().endswith((".s", ".asm"))
+    is_c = sources.entries[0].lower().endswith(".c")
     flags = [f"-I./{LIBRARY_PREFIX}", *(f"-D{name}={value}" for name, value in defines.items())]
     flags += split(FLAGS, str(chosen.get(FLAGS, USUAL_FLAGS))) if is_c else []
     files = {name: sources.text(name) for name in sources.files}

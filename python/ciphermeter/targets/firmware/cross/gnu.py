@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX
+from ciphermeter.catalog.sources import LIBRARY
 from ciphermeter.parts import Part
 from ciphermeter.targets.firmware.cpus import Cpu
 from ciphermeter.targets.firmware.cross.chips import Chip
@@ -16,6 +16,7 @@ from ciphermeter.targets.host.store import stored
 
 _BARE = LIBRARY / "cross" / "bare"
 """What stands in for a C library, and for GCC's helpers."""
+_HEADERS = (*sorted(_BARE.glob("include/**/*.h")), LIBRARY / "ciphermeter.h")
 _FLAGS = ("-gdwarf-4", "-g1", "-ffunction-sections", "-fdata-sections")
 _SCRIPT = "link.ld"
 
@@ -55,9 +56,10 @@ def link(
     flags, files = [*machine, *_FLAGS], {**program.files, _SCRIPT: script}
     if not toolchain.has_c_library:
         flags += ["-ffreestanding", "-fbuiltin", "-isystem", f"{library_name(_BARE)}/include"]
-        files |= _texts(sorted(_BARE.glob("include/**/*.h")))
+        files |= _texts(_HEADERS)
     program = replace(program, files=files, flags=(*flags, *program.flags))
-    helpers = [_helper(path, toolchain, flags) for path in _helper_sources(toolchain, cpu) if roots]
+    lacking = ["string.c"] * (not toolchain.has_c_library) + ["arithmetic.c"] * (not toolchain.is_gcc)
+    helpers = [_helper(_BARE / name, toolchain, flags) for name in lacking if roots]
     arguments = _link_arguments(toolchain, chip, roots)
 
     def make(folder: Path) -> Path:
@@ -88,14 +90,9 @@ def _link_arguments(toolchain: Toolchain, chip: Chip, roots: Sequence[str]) -> l
     return [*chip.link_flags, "-nostdlib", "-T", _SCRIPT, *(f"-Wl,{each}" for each in options), *libraries]
 
 
-def _helper_sources(toolchain: Toolchain, cpu: Cpu) -> list[Path]:
-    strings = [] if toolchain.has_c_library else [_BARE / "string.c"]
-    return strings + ([] if toolchain.is_gcc else [_BARE / "arithmetic.c", _BARE / f"{cpu.name}.S"])
-
-
 def _helper(path: Path, toolchain: Toolchain, flags: Sequence[str]) -> Path:
-    files = _texts([path, *sorted(_BARE.glob("include/**/*.h"))])
-    program = Program(files, (library_name(path),), (*flags, "-Os", "-fno-builtin", f"-I./{LIBRARY_PREFIX}"))
+    files = _texts([path, *_HEADERS])
+    program = Program(files, (library_name(path),), (*flags, "-Os", "-fno-builtin"))
 
     def make(folder: Path) -> Path:
         program.write_to(folder)

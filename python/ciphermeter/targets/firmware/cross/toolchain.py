@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from ciphermeter import processes
-from ciphermeter.errors import Unavailable
+from ciphermeter.errors import InputError, Unavailable, unknown
 from ciphermeter.targets.firmware.cross.chips import Chip
 from ciphermeter.targets.host.compiler import Compiler
 
@@ -40,6 +40,8 @@ def usual_name(chip: Chip) -> str:
 
 
 def find(chip: Chip, name: str) -> Toolchain:
+    if name not in GNU_NAMES:
+        raise InputError(unknown("cross compiler", name, GNU_NAMES))
     if toolchain := _found(chip, name):
         return toolchain
     gcc = f"apt install {chip.debian_packages}"

@@ -1,0 +1,2 @@
+/* Ciphers often include <stdio.h> and use only these of it. */
+#include <stddef.h>
