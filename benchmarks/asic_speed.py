@@ -23,7 +23,7 @@ MAX_SECONDS = 180
 MAX_BYTES = 4e9
 # About as many cells as an unrolled finalist has, and ten times that.
 MULTIPLIERS = (125, 1250)
-MAX_GROWTH_PER_CELL = 1.5
+MAX_GROWTH_PER_CELL = 1.3
 
 MANIFEST = """\
 format = 1
@@ -85,24 +85,28 @@ def chain(links: int) -> Netlist:
         (folder / "cipher.toml").write_text(MANIFEST)
         (folder / "chain.v").write_text(f"`define LINKS {links}\n{CHAIN}")
         (folder / "vectors.txt").write_text("00000001 12345678 12345678\n")
-        (job,) = jobs_for(catalog.load(folder), Selection(targets=("asic",)))
+        (job,) = jobs_for(catalog.load(folder), Selection(targets=("asic",), options={"goal": ("area",)}))
         return synthesise(job).netlist
 
 
-def timing_seconds(netlist: Netlist) -> float:
-    began = time.process_time()
-    netlist.time()
-    return time.process_time() - began
+def timing_seconds(netlist: Netlist, passes: int) -> tuple[float, float]:
+    """The time of one pass in the timer itself, and in the kernel, which hands out fresh memory."""
+    before = resource.getrusage(resource.RUSAGE_SELF)
+    for _ in range(passes):
+        netlist.time()
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    return (after.ru_utime - before.ru_utime) / passes, (after.ru_stime - before.ru_stime) / passes
 
 
 def scaling() -> bool:
-    netlists = [chain(links) for links in MULTIPLIERS]
-    turns = [[timing_seconds(netlist) for netlist in netlists] for _ in range(7)]
-    seconds = [median(times) for times in zip(*turns, strict=True)]
-    for netlist, spent in zip(netlists, seconds, strict=True):
-        print(f"{netlist.cells:,} cells are timed in {spent:.3f} CPU seconds")
-    cells, work = netlists[1].cells / netlists[0].cells, seconds[1] / seconds[0]
-    print(f"{cells:.1f} times the cells take {work:.1f} times as long")
+    small, large = map(chain, MULTIPLIERS)
+    turns = [(*timing_seconds(small, 10), *timing_seconds(large, 1)) for _ in range(9)]
+    small_own, small_kernel, own, kernel = map(median, zip(*turns, strict=True))
+    print(f"{small.cells:,} cells: {small_own:.3f} s in the timer and {small_kernel:.3f} s in the kernel")
+    print(f"{large.cells:,} cells: {own:.3f} s in the timer and {kernel:.3f} s in the kernel")
+    cells, work = large.cells / small.cells, own / small_own
+    both = (own + kernel) / (small_own + small_kernel)
+    print(f"{cells:.1f} times the cells take {work:.1f} times as long, or {both:.1f} with the kernel")
     return work / cells < MAX_GROWTH_PER_CELL
 
 

@@ -6,6 +6,7 @@ the least delay x gates^w, where w is the weight times the ratio of those shares
 the last netlist. Small circuits are then improved one module at a time, by building and timing each choice.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from math import sqrt
 
@@ -51,11 +52,11 @@ class Search:
         ports: Ports,
         architecture: str,
     ) -> None:
-        self._top = design.top
         self._candidates = candidates
         self._library = library
         self._ports = ports
         self._iterative = architecture == "iterative"
+        self._design = design
         self._components = _components(design)
         # Modules with equal logic change together, as one of them alone would not shorten the path.
         self._twins: dict[str, list[str]] = {}
@@ -84,9 +85,10 @@ class Search:
         return sorted(self._candidates[name], key=lambda mapped: mapped.delay_ns * mapped.gates**weight)
 
     def _refined(self, best: _Trial, goal: Goal) -> _Trial:
-        """Try each module's next best mappings, the largest modules first."""
+        """Try each module's next best mappings, starting with those that fill the most area."""
         trials = _BUDGET // max(best.netlist.cells, 1)
-        groups = sorted(self._twins.values(), key=lambda names: -best.choice[names[0]].gates)
+        areas = {name: count * best.choice[name].gates for name, count in _instances(self._design).items()}
+        groups = sorted(self._twins.values(), key=lambda names: -sum(areas.get(name, 0) for name in names))
         rivals = {}
         for name, *_ in groups:
             distinct = {(m.gates, m.delay_ns): m for m in self._ranked(name, best.weights)}
@@ -104,7 +106,7 @@ class Search:
         return best
 
     def _try(self, choice: Choice, goal: Goal) -> _Trial:
-        top, ports = self._top, self._ports
+        top, ports = self._design.top, self._ports
         clock = ports.names.get("clk_i")
         netlist = Netlist(self._library, choice, (top.name, top.place), clock, ports.tied, goal.buffer_price)
         # Outside an iterative circuit the schedule is off the clock's path, and has no say.
@@ -122,6 +124,20 @@ class Search:
             else:
                 weights[name] = max(goal.weight, 1.0)
         return _Trial(choice, netlist, paths.moving_ns * gates**goal.weight, weights)
+
+
+def _instances(design: Design) -> Counter[str]:
+    """How often each module occurs in the whole circuit."""
+    total: Counter[str] = Counter()
+    level = Counter([design.top.name])
+    while level:
+        total += level
+        below: Counter[str] = Counter()
+        for name, count in level.items():
+            for child in design.modules[name][0].children:
+                below[child] += count
+        level = below
+    return total
 
 
 def _components(design: Design) -> dict[str, str]:
