@@ -1,6 +1,6 @@
 """Our portable C against the plain code of Crypto++, Botan, libgcrypt and Nettle, on one dependent block.
 
-python benchmarks/portable_peers/run.py [CIPHER...] [--cc CC] [--seconds S]
+python benchmarks/peers/portable.py [CIPHER...] [--cc CC] [--seconds S]
 
 It needs an x86-64 machine. It exits with 1 if we take over 1.15 times as long as the fastest peer.
 """
@@ -13,33 +13,13 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+from building import build_ours, build_race
+
 from ciphermeter import catalog
 from ciphermeter.catalog.model import Cipher
 
 LIMIT = 1.15
 CIPHERS = "rijndael rc6 mars serpent twofish cast256 des tdes misty1 sha1 speck64 speck128 simon64 simon128"
-PEERS = ["-I/usr/include/botan-2", "-lcrypto++", "-lbotan-2", "-lgcrypt", "-lnettle"]
-
-
-def build_race(folder: Path) -> Path:
-    source, program = Path(__file__).with_name("race.cpp"), folder / "race"
-    flags = ["-std=c++17", "-O2", "-DBOTAN_NO_DEPRECATED_WARNINGS"]
-    subprocess.run(["c++", *flags, source, "-o", program, *PEERS], check=True)
-    return program
-
-
-def build_ours(cipher: Cipher, key_bits: int, cc: str, library: Path) -> None:
-    assert cipher.reference
-    defines = {
-        "CM_KEY_BITS": key_bits,
-        "CM_BLOCK_BITS": cipher.block_bits,
-        "CM_ROUNDS": cipher.rounds[cipher.block_bits][key_bits],
-        "CM_ENCRYPT": 1,
-        "CM_DECRYPT": 1,
-        **cipher.reference.defines,
-    }
-    flags = ["-O2", "-shared", "-fPIC", "-I../../lib", *(f"-D{name}={n}" for name, n in defines.items())]
-    subprocess.run([cc, *flags, *cipher.reference.files, "-o", library], cwd=cipher.folder, check=True)
 
 
 def race(program: Path, cipher: Cipher, key_bits: int, library: Path, seconds: float) -> bool:
@@ -72,10 +52,10 @@ def main() -> int:
     arguments = parser.parse_args()
     within = True
     with tempfile.TemporaryDirectory() as folder:
-        program, library = build_race(Path(folder)), Path(folder, "ours.so")
+        program = build_race("portable", Path(folder))
         for cipher in map(catalog.load, arguments.ciphers):
             for key_bits in cipher.key_bits:
-                build_ours(cipher, key_bits, arguments.cc, library)
+                library = build_ours(cipher, "portable", key_bits, arguments.cc)
                 within &= race(program, cipher, key_bits, library, arguments.seconds)
     return 0 if within else 1
 
