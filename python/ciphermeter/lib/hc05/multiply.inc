@@ -1,4 +1,4 @@
-; Multiplication of 32-bit words. See words.inc for the operands. MUL takes the same time for all data.
+; Multiplication and division of 32-bit words, modulo 2^32. See words.inc for the operands. MUL takes the same time for all data.
 
         ifndef  MULTIPLY_INCLUDED
 MULTIPLY_INCLUDED equ 1
@@ -58,6 +58,52 @@ multiply32 macro to, p, q, pointer=0, digit=0
         endif
         endif
         endfor
+        endfor
+        endm
+
+; word = word / (divisor OR 1) mod 2^32, a byte of the quotient at a time. Both lie in page zero. Clobbers the
+; divisor, the two bytes at `spare`, and X.
+divide32 macro  word, divisor, spare
+.inverse equ    spare
+.digit  equ     spare + 1
+        for     i, 0, 3                         ; negate it, so that its multiples can be added
+        on_byte com, divisor, i
+        endfor
+        bset    0,byte_of(divisor, 0)
+        on_byte lda, divisor, 0
+        lsla
+        on_byte add, divisor, 0
+        eor     #2                              ; 3d XOR 2 is the inverse of d in five bits
+        sta     .inverse
+        on_byte ldx, divisor, 0
+        mul
+        sub     #2
+        ldx     .inverse
+        mul                                     ; a step of Newton's gives all eight, and undoes the negation
+        sta     .inverse
+        for     place, 0, 3
+        multiply_bytes .inverse, 0, word, place
+        if      place < 3
+        sta     .digit
+        for     j, 0, 3 - place
+        multiply_bytes .digit, 0, divisor, j
+        on_byte add, word, place + j
+        if      j > 0
+        on_byte sta, word, place + j
+        endif
+        for     i, place + j + 1, 3
+        if      i == place + j + 1
+        txa
+        else
+        lda     #0
+        endif
+        on_byte adc, word, i
+        on_byte sta, word, i
+        endfor
+        endfor
+        lda     .digit
+        endif
+        on_byte sta, word, place
         endfor
         endm
 

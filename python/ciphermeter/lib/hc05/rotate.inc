@@ -88,7 +88,9 @@ turn_between    function to, from = same_word(to, from) ? (from >> WORD_TURN_SHI
 join_rotate32 macro to, bits, first, rest, may_use_x, p, q=, r=, s=, t=, u=
 .target set     turned(to, -turns_for(bits))
 .turn   set     turn_between(.target, p)
+.in_a   set     cut_bits(p)                     ; whether every byte has to pass through A
         ifnb    q
+.in_a   set     1
 .turn   set     .turn | turn_between(.target, q)
         endif
 .uses_x set     may_use_x && (.turn != 0 || steps_for(bits) > 0)
@@ -100,7 +102,7 @@ join_rotate32 macro to, bits, first, rest, may_use_x, p, q=, r=, s=, t=, u=
         if      .to_x && .in_x != NO_BYTE
         stx     byte_of(.target, .in_x)
         endif
-        ifnb    q
+        if      .in_a
         join_bytes .i, first, rest, p, q, r, s, t, u
         if      .to_x
         tax

@@ -12,28 +12,38 @@ WORD_INDEXED    equ     1 << 33
 WORD_CONSTANT   equ     1 << 34
 WORD_LOW_BYTE   equ     1 << 35
 WORD_GAP_SHIFT  equ     36                      ; 12 bits: the room between one byte and the next
-WORD_CUT_SHIFT  equ     48                      ; 4 bits
-WORD_TURN_SHIFT equ     52                      ; 2 bits
+WORD_CUT_SHIFT  equ     48                      ; 3 bits
+WORD_CUT_AT_SHIFT equ   51                      ; 2 bits: the word's turn when it was cut
+WORD_LOW_AT_SHIFT equ   53                      ; 2 bits: the same for low_byte
+WORD_TURN_SHIFT equ     55                      ; 2 bits
 
 big_endian      function w = w | WORD_BIG_ENDIAN
 indexed         function w = w | WORD_INDEXED   ; X is added to the address
 constant        function n = n & $FFFFFFFF | WORD_CONSTANT
-low_byte        function w = w | WORD_LOW_BYTE  ; for XOR only: the other bytes count as zero
 spread          function w, distance = w | distance - 1 << WORD_GAP_SHIFT       ; its bytes lie `distance` apart
 
 ; The word rotated left by whole bytes, which costs nothing: the bytes are only renamed.
 turned          function w, bytes = w + ((bytes & 3) << WORD_TURN_SHIFT) & (4 << WORD_TURN_SHIFT) - 1
 
+; The word with all but its lowest byte taken as zero.
+low_byte        function w = w | WORD_LOW_BYTE | w >> WORD_TURN_SHIFT << WORD_LOW_AT_SHIFT
+
 ; The word with its lowest 1 to 7 bits taken as zero, which makes a shift of a rotation. For a first source only.
-cut             function w, bits = w | bits << WORD_CUT_SHIFT
+cut             function w, bits = w | bits << WORD_CUT_SHIFT | w >> WORD_TURN_SHIFT << WORD_CUT_AT_SHIFT
+cut_bits        function w = w >> WORD_CUT_SHIFT & 7
+
+; Whether byte i was the lowest one at the turn that the field at `shift` recalls.
+was_lowest      function w, i, shift = (i - (w >> WORD_TURN_SHIFT) + (w >> shift) & 3) == 0
 
 byte_number     function w, i = i - (w >> WORD_TURN_SHIFT) & 3 ^ (w & WORD_BIG_ENDIAN ? 3 : 0)
 byte_of         function w, i = (w & $FFFF) + byte_number(w, i) * ((w >> WORD_GAP_SHIFT & $FFF) + 1)
 
 ; Applies an instruction to byte i of a word.
 on_byte macro   instruction, word, i
-        if      word & WORD_LOW_BYTE && i != 0
-        exitm
+        if      word & WORD_LOW_BYTE && !was_lowest(word, i, WORD_LOW_AT_SHIFT)
+        ifdif   instruction, eor
+        instruction #0
+        endif
         elif    word & WORD_CONSTANT
         instruction #word >> 8 * byte_number(word, i) & $FF
         elif    word & WORD_INDEXED
@@ -41,14 +51,17 @@ on_byte macro   instruction, word, i
         else
         instruction byte_of(word, i)
         endif
+        if      cut_bits(word) && was_lowest(word, i, WORD_CUT_AT_SHIFT)
+        ifdif   instruction, lda
+        error   "only a first source can be cut"
+        endif
+        and     #low($FF << cut_bits(word))
+        endif
         endm
 
 ; A = byte i of p, joined to that of each further word by an instruction: `first` for byte 0, else `rest`.
 join_bytes macro i, first, rest, p, q=, r=, s=, t=, u=
         on_byte lda, p, i
-        if      i == 0 && p >> WORD_CUT_SHIFT & 15
-        and     #low($FF << (p >> WORD_CUT_SHIFT & 15))
-        endif
         irp     operand, q, r, s, t, u
         ifnb    operand
         if      i == 0
