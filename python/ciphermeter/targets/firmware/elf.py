@@ -3,16 +3,18 @@
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import dropwhile
+from pathlib import PurePosixPath
 
 import bincopy
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import Section, SymbolTableSection
 
+from ciphermeter._core import dwarf
 from ciphermeter.errors import InputError
 from ciphermeter.targets.firmware.cpus import Cpu
-from ciphermeter.targets.firmware.dwarf import debug_lines
-from ciphermeter.targets.firmware.image import Image, Variable
+from ciphermeter.targets.firmware.image import DebugLine, Image, InlinedCall, Variable
 
 # Toolchains for the 68HC05 often label their files as its successor's.
 _SAME_MACHINE = {"EM_68HC08": "EM_68HC05"}
@@ -30,12 +32,24 @@ def read_elf(name: str, content: bytes, cpu: Cpu) -> Image:
         memory.add_elf(content)
         image = Image(segments=[(each.address, bytes(each.data)) for each in memory.segments if each.data])
         image, code = _with_symbols(image, elf)
-        lines = sorted(debug_lines(elf, code), key=lambda line: line.address)
-        return replace(image, lines=lines, initialised=list(_initialised(elf)))
+        return replace(image, lines=list(_lines(elf, code)), initialised=list(_initialised(elf)))
     except InputError:
         raise
     except Exception as error:  # A damaged file can make the libraries raise almost anything.
         raise InputError(f"not a valid ELF file: {error or type(error).__name__}", name) from None
+
+
+def _lines(elf: ELFFile, code: list[range]) -> Iterator[DebugLine]:
+    sections = {each.name: each.data() for each in elf.iter_sections() if each.name.startswith(".debug_")}
+    ends_from_zero = [area.stop for area in code] if any(area.start == 0 for area in code) else []
+    for start, stop, file, line, calls in dwarf.lines(sections, elf.little_endian, ends_from_zero):
+        inlined = tuple(InlinedCall(name, _tidy(at), *rest) for name, at, *rest in calls)
+        yield DebugLine(start, stop - start, _tidy(file), line, calls=inlined)
+
+
+def _tidy(path: str) -> str:
+    """Drop the steps out of the folder in which a library was once built."""
+    return "/".join(dropwhile(lambda part: part == "..", PurePosixPath(path).as_posix().split("/")))
 
 
 def _is_ram(section: Section) -> bool:

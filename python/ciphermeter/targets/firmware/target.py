@@ -42,7 +42,7 @@ class FirmwareTarget(Target):
 
     def prepare(self, job: Job) -> Job:
         if cross.accepts(self.cpu, job.implementation):
-            job = replace(job, tools={**job.tools, **cross.tools(job, self.cpu)})
+            job = cross.prepared(job, self.cpu)
         if "part" in job.attachments:
             return job
         name = str(job.options["part"])

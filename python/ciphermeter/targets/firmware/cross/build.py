@@ -1,8 +1,10 @@
 """From a job in C or in GNU assembly to firmware."""
 
+import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from ciphermeter.catalog import model
 from ciphermeter.catalog.sources import LIBRARY, LIBRARY_PREFIX, Sources
@@ -52,13 +54,21 @@ def options(cpu: Cpu, is_c: bool) -> dict[str, Option]:
     return found
 
 
-def tools(job: Job, cpu: Cpu) -> dict[str, str]:
+def prepared(job: Job, cpu: Cpu) -> Job:
+    """Add what decides the build beside the job's sources: the tools, and our own C that is linked in."""
     split(FLAGS, str(job.options.get(FLAGS, "")))
+    job = replace(job, attachments={**job.attachments, "support": _support_digest()})
     with suppress(Unavailable):  # `build` says so, in the job's own row.
         if cpu.chip:
-            return toolchain.find(cpu.chip, str(job.options[COMPILER])).versions
-        return {"cc": toolchain.find_sdcc().version}
-    return {}
+            return replace(job, tools=toolchain.find(cpu.chip, str(job.options[COMPILER])).versions)
+        return replace(job, tools={"cc": toolchain.find_sdcc().version})
+    return job
+
+
+@cache
+def _support_digest() -> bytes:
+    paths = (*_ENTRY.parent.rglob("*.[ch]"), *adapters.ADAPTERS.rglob("*.[ch]"), LIBRARY / "ciphermeter.h")
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).digest()
 
 
 def build(job: Job, cpu: Cpu, part: Part) -> Firmware:

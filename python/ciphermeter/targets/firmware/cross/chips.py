@@ -22,6 +22,8 @@ class Chip:
     zig_flags: Sequence[str]
     link_flags: Sequence[str]
     """For GCC, when it links with its C library."""
+    architecture: str
+    """As GNU ld names it."""
     felics_platform: str
     constants_in_ram: bool = False
     """A plain pointer cannot reach flash, so `const` data is copied to RAM."""
@@ -52,6 +54,7 @@ AVR = Chip(
     zig_flags=("-mcpu={}",),
     # A family, for which GCC does not place the variables itself.
     link_flags=("-mmcu=avr5",),
+    architecture="avr:5",
     felics_platform="AVR",
     constants_in_ram=True,
     argument_registers=(("r24", "r25"), ("r22", "r23"), ("r20", "r21")),
@@ -70,6 +73,7 @@ CORTEX_M0 = Chip(
     clang_flags=("-mcpu={}",),
     zig_flags=("-mcpu=cortex_m0",),
     link_flags=("-mcpu=cortex-m0", "-mthumb"),
+    architecture="arm",
     felics_platform="ARM",
     argument_registers=(("r0",), ("r1",), ("r2",)),
     register_bytes=4,

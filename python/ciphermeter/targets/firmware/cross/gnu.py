@@ -21,8 +21,9 @@ _FLAGS = ("-gdwarf-4", "-g1", "-ffunction-sections", "-fdata-sections")
 _SCRIPT = "link.ld"
 
 # No region has a length: the harness tells by how much a build is too large. Tables come first, because an
-# AVR's LPM reaches only 64 KiB. Any other section is an error, as it would be neither loaded nor counted.
+# AVR's LPM reaches only 64 KiB.
 _LAYOUT = """\
+OUTPUT_ARCH({architecture})
 SECTIONS {{
   . = {rom:#x};
   .text : {{
@@ -48,6 +49,7 @@ def link(
     machine = [flag.format(chip.model(part)) for flag in toolchain.flags]
     constants = "*(.rodata .rodata.*)"
     script = _LAYOUT.format(
+        architecture=chip.architecture,
         rom=part.rom[0].start,
         ram=part.ram[0].start,
         rom_constants="" if chip.constants_in_ram else constants,
