@@ -61,6 +61,11 @@ def including(folder, cipher, name):
     return f' include "{cipher}/hc05/{name}"'
 
 
+def words_in(cipher):
+    source = (CIPHERS / cipher / "constants.inc").read_text()
+    return [int(digits, 16) for digits in re.findall(r"\$(\w{8})", source)]
+
+
 def swapped(word):
     return int.from_bytes(word.to_bytes(4, "little"), "big")
 
@@ -72,6 +77,9 @@ def swapped(word):
         ("rotate32 P, {n}, P", P, lambda p, q, n: rol(p, n)),
         ("rotate32 P, {n}, turned(P, 1), Q", P, lambda p, q, n: rol(rol(p, 8) ^ q, n)),
         ("rotate32 P, {n}, cut(Q, 3), P", P, lambda p, q, n: rol(p ^ q & ~7, n)),
+        ("rotate32 TO, {n}, cut(P, 5)", TO, lambda p, q, n: rol(p & ~31, n)),
+        ("rotate32 P, {n}, cut(P, 5)", P, lambda p, q, n: rol(p & ~31, n)),
+        ("rotate32 TO, {n}, low_byte(P)", TO, lambda p, q, n: rol(p & 255, n)),
         (
             "rotate32 TO, {n}, P, constant($01020304), low_byte(Q)",
             TO,
@@ -90,9 +98,17 @@ def test_fixed_rotation_by_every_count(tmp_path, snippet, result, expected):
         assert bench.run(number, p, q, result) == expected(p, q, count), count
 
 
-@pytest.mark.parametrize("snippet", ["add_rotate32 P, 8, P, Q", "rotate32 P, 8, P, indexed(Q)"])
-def test_a_rotation_that_would_overwrite_its_source_is_refused(tmp_path, snippet):
-    with pytest.raises(cm.Failure, match="cannot turn in place"):
+@pytest.mark.parametrize(
+    ("snippet", "reason"),
+    [
+        ("add_rotate32 P, 8, P, Q", "cannot turn in place"),
+        ("rotate32 P, 8, P, indexed(Q)", "cannot turn in place"),
+        ("xor32 TO, P, cut(Q, 3)", "only a first source can be cut"),
+        ("copy32 cut(TO, 3), P", "only a first source can be cut"),
+    ],
+)
+def test_what_a_macro_cannot_do_is_refused(tmp_path, snippet, reason):
+    with pytest.raises(cm.Failure, match=reason):
         Bench(tmp_path, [snippet])
 
 
@@ -116,6 +132,10 @@ def test_variable_rotation_by_every_byte(tmp_path, small_table):
     ("snippet", "expected"),
     [
         ("sub32 TO, P, Q", lambda p, q: p - q),
+        ("copy32 TO, turned(cut(P, 3), 1)", lambda p, q: rol(p & ~7, 8)),
+        ("add32 TO, cut(turned(P, 1), 3), Q", lambda p, q: (rol(p, 8) & ~7) + q),
+        ("add32 TO, P, turned(low_byte(Q), 1)", lambda p, q: p + (q % 256 << 8)),
+        ("copy32 TO, P / divide32 TO, Q, rotor", lambda p, q: p * pow(q | 1, -1, 1 << 32)),
         ("multiply32 TO, P, Q", lambda p, q: p * q),
         ("multiply32 TO, P, constant($FFFEFDFF)", lambda p, q: p * 0xFFFEFDFF),
         ("lda #4 / sta POINTER / multiply32 TO, P, indexed(P), POINTER, rotor", lambda p, q: p * q),
@@ -138,10 +158,34 @@ def test_rc6_quadratic_with_long_carries(tmp_path):
         assert bench.run(0, z) == bench.run(1, z) == rol(z * (2 * z + 1) & MASK, 5)
 
 
+def test_dfc_round_with_long_carries_and_residues_at_the_edges(tmp_path):
+    preamble = including(tmp_path, "dfc", "round.inc") + "\n org $80\n round_variables"
+    routines = " round_routines\n round_tables"
+    bench = Bench(
+        tmp_path, ["lda #P / sta pointer / jsr round"], preamble, routines, block=ROTOR, CACHED_BYTES=2
+    )
+    *table, kd_high, kd_low, kc = words_in("dfc")
+    prime, chance = 2**64 + 13, random.Random(13)
+    extremes = (0, 1, 2**63, 0xFF00FF00FF00FF00, 2**64 - 256, 2**64 - 1)
+    cases = list(itertools.product(extremes, repeat=3))
+    # Random data meets one of these residues about once in 2^50 rounds.
+    for residue, _ in itertools.product((*range(-15, 15), -257, -256, 255, 256, -9000, -30000), range(20)):
+        factor, half = chance.getrandbits(64), chance.getrandbits(64)
+        cases.append((factor, (residue - factor * half) % prime, half))
+    for factor, addend, half in cases:
+        high, low = divmod((factor * half + addend) % prime % 2**64, 2**32)
+        confused = ((low ^ table[high >> 26]) << 32 | high ^ kc) + (kd_high << 32 | kd_low)
+        bench.machine.write(
+            P, factor.to_bytes(8, "big") + addend.to_bytes(8, "big") + half.to_bytes(16, "big")
+        )
+        bench.machine.call(bench.program.symbols["routine0"])
+        assert int.from_bytes(bench.machine.read(ROTOR, 16), "big") == half << 64 | confused % 2**64
+
+
 # MARS's fix-up changes a subkey for about one key in three, and its bit 31 for one in 128.
 
 VERSIONS = {"mars-r1": 1998, "mars": 1999}
-SBOX = [int(digits, 16) for digits in re.findall(r"\$(\w{8})", (CIPHERS / "mars/constants.inc").read_text())]
+SBOX = words_in("mars")
 
 
 def run_mask(word, version):
