@@ -12,6 +12,7 @@ from ciphermeter.errors import InputError, unknown
 
 DEFAULT = "default"
 _FOLDER = Path(__file__).resolve().parent
+_WIRED_STACKS = {"hc05": range(0xC0, 0x100)}
 _KEYS = ("title", "cpu", "map", "note", "ram", "rom", "stack", "settings")
 _FACTS = ("clock_hz", "eeprom_bytes", "price_usd_1999")
 _ADDRESSES = range(1 << 32)
@@ -121,9 +122,11 @@ def read(path: Path) -> Part:
     for lower, upper in pairwise(areas):
         if upper.start < lower.stop:
             raise table.error("ram" if upper in ram else "rom", f"two ranges hold ${upper.start:04X}")
-    stack = _area(table, "stack", table.values["stack"]) if "stack" in table else ram[0]
+    cpus = table.several("cpu", str)
+    usual_stack = next((_WIRED_STACKS[cpu] for cpu in cpus if cpu in _WIRED_STACKS), ram[0])
+    stack = _area(table, "stack", table.values["stack"]) if "stack" in table else usual_stack
     if not any(stack[-1] in area for area in ram):
-        raise table.error("stack", "the top of the stack is not in RAM")
+        raise table.error("stack", f"the top of the stack, ${stack[-1]:04X}, is not in RAM")
     price = table.values.get("price_usd_1999")
     if price is not None and type(price) not in (int, float):
         raise table.error("price_usd_1999", f"'price_usd_1999' must be a number, not {price!r}")
@@ -137,7 +140,7 @@ def read(path: Path) -> Part:
     return Part(
         name=path.name,
         title=table.get("title", str, path.stem),
-        cpus=table.several("cpu", str),
+        cpus=cpus,
         ram=ram,
         rom=rom,
         stack=stack,
