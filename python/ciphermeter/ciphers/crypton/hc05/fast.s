@@ -5,10 +5,10 @@
         org     RAM_START
 kept    rmb     8 * 6                           ; each row, then the XORs of its bytes 0 and 2, and 1 and 3
 last_key rmb    16
-first   rmb     1
-second  rmb     1
-third   rmb     1
-total   rmb     1
+inner   rmb     1                               ; a1 ^ a2
+chosen  rmb     1                               ; a3 in the even pairs, a0 in the odd
+odd_step rmb    1                               ; output 1 ^ output 3
+even_step rmb   1                               ; output 0 ^ output 2; at first a0 ^ a3
         overlay
 block   rmb     16
         next_overlay
@@ -19,101 +19,174 @@ kept_byte       function n, i = kept + 6 * n + (i & 3)
 kept_step       function n, i = kept + 6 * n + 4 + (i & 1)
 key_row         function round, row = turned(kept_byte(4 * (round & 1) + row, 0), -key_turn(round, row))
 
-; to = pi(from) ^ `value` in each byte, for word operands that may be the same.
+; Pi comes in steps, so that its caller can fetch inputs and add keys in between. Keeps X. The steps from PI_OUTPUT
+; on leave an output in A; what is XORed into output 2 or 3 there reaches the next as well.
+PI_OUTER        equ     0                       ; A = a0 ^ a3; the caller then adds a3 again
+PI_CHOSEN       equ     1
+PI_INNER        equ     2                       ; A = a1 ^ a2; the caller then adds a1 again
+PI_STEPS        equ     3
+PI_OUTPUT       equ     4                       ; plus the output's number, in PI_ORDER
+PI_ORDER        array   2, 0, 3, 1
+
+pi      macro   step
+        if      step == PI_OUTER
+        sta     even_step
+        and     #$CC
+        elif    step == PI_CHOSEN
+        sta     chosen
+        elif    step == PI_INNER
+        sta     inner
+        and     #$CC
+        elif    step == PI_STEPS
+        eor     chosen
+        sta     odd_step
+        eor     inner
+        eor     even_step
+        sta     even_step
+        elif    step == PI_OUTPUT + 2
+        and     #$C3
+        eor     inner
+        eor     chosen
+        elif    step == PI_OUTPUT
+        eor     even_step
+        elif    step == PI_OUTPUT + 3
+        lda     odd_step
+        and     #$F0
+        eor     chosen
+        eor     even_step
+        else
+        eor     odd_step
+        endif
+        endm
+
+; Pi up to its outputs. `fetch instruction, k, again, source` applies an instruction to input k.
+pi_inputs macro fetch, source
+        fetch   lda, 0, 0, source
+        fetch   eor, 3, 0, source
+        pi      PI_OUTER
+        fetch   eor, 3, 1, source
+        pi      PI_CHOSEN
+        fetch   lda, 2, 0, source
+        fetch   eor, 1, 0, source
+        pi      PI_INNER
+        fetch   eor, 1, 1, source
+        pi      PI_STEPS
+        endm
+
+; The inputs are the bytes of a word operand.
+plain   macro   instruction, k, again, word
+        on_byte instruction, word, k
+        endm
+
+; The inputs are the key bytes n, n + 8 and so on; past its end, zeros.
+padded_key macro instruction, k, again, n
+        if      8 * k < KEY_BYTES
+        instruction key + n + 8 * k
+        else
+        ifidn   instruction, lda
+        lda     #0
+        endif
+        endif
+        endm
+
+; The inputs are the S-boxes of a line, numbered as 4 * round + line.
+gamma   macro   instruction, k, again, number
+        if      !again
+        ldx     input_cell(number / 4, number % 4, k)
+        endif
+        instruction sbox(k),x
+        endm
+
+; to = pi(from) ^ `value` in each byte, for word operands that may be the same. Leaves byte 1 in A.
 permute macro   to, from, value=0
-        gather  from
-        pi      PI_TERMS
-        add_constant value
+        pi_inputs plain, from
         for     n, 0, 3
-        pi      PI_ORDER[n]
+        pi      PI_OUTPUT + PI_ORDER[n]
+        add_constant n & 1 ? 0 : value
         on_byte sta, to, PI_ORDER[n]
         endfor
         endm
 
-; Makes kept row n, but for the XOR of the other matrix's rows. A key shorter than 256 bits ends in zeros.
+; Makes kept row n from `key`. Clobbers X.
 scramble macro  n
-        for     m, 0, 3
-        if      m == 0
-        lda     key + n
-        elif    8 * PI_ORDER[m] < KEY_BYTES
-        eor     key + n + 8 * PI_ORDER[m]
-        endif
-        keep_running m
-        endfor
-        pi      PI_TERMS
+        pi_inputs padded_key, n
         for     m, 0, 3
 .i      equ     PI_ORDER[m]
-        pi      .i
-        eor     #root_byte(n, .i - schedule_turn(n)) ^ (m & 1 ? root_byte(n, .i - 2 - schedule_turn(n)) : 0)
+        pi      PI_OUTPUT + .i
+        eor     #root(n, .i) ^ (m & 1 ? root(n, .i + 2) : 0)
         tax
         ldx     sbox(.i),x
         stx     kept_byte(n, .i - schedule_turn(n))
         endfor
         endm
 
-; One line of a round, with its key.
-mix_line macro  round, line
-.n      equ     4 * (round & 1) + line
-        gamma   round, line
-        pi      PI_TERMS
-        add_constant key_constant(round, line)
-        for     i, 0, 1
-        pi      i
-        on_byte eor, key_row(round, line), i
-        sta     cell(round, line, i)
-        pi      i + 2
-        eor     kept_step(.n, i + key_turn(round, line))
-        sta     cell(round, line, i + 2)
-        endfor
-        endm
-
-        org     ROM_START
-
-; Makes `kept` and `last_key`, which has passed through pi so that the last round need not.
-schedule
+; XORs byte i of all rows of each matrix into every row of the other. Clobbers X.
+cross_matrices macro i
         for     n, 0, 7
-        scramble n
-        endfor
-        for     i, 0, 3
-        for     matrix, 0, 1
-        lda     kept_byte(4 * matrix, i)
-        for     row, 1, 3
-        eor     kept_byte(4 * matrix + row, i)
-        endfor
-        if      matrix == 0
-        sta     first
+        if      n % 4 == 0
+        lda     kept_byte(n, i)
+        else
+        eor     kept_byte(n, i)
+        endif
+        if      n == 3
+        sta     chosen
         endif
         endfor
         tax
         for     n, 0, 7
-        if      n == 4
-        ldx     first
-        endif
-        if      n > 0
+        if      n >= 4
+        lda     chosen
+        elif    n > 0
         txa
         endif
         eor     kept_byte(n, i)
         sta     kept_byte(n, i)
         if      i >= 2 && !DECRYPT
-        eor     kept_byte(n, i - 2)
-        sta     kept_step(n, i)
+        keep_step n, i
         endif
         endfor
-        endfor
+        endm
 
-        for     n, 0, DECRYPT ? 7 : -1
+; Makes a kept_step of row n from its byte i in A.
+keep_step macro n, i
+        eor     kept_byte(n, i + 2)
+        sta     kept_step(n, i)
+        endm
+
+; One line of a round, with its key. Clobbers X.
+mix_line macro  round, line
+        pi_inputs gamma, 4 * round + line
+        for     i, 2, 3
+        pi      PI_OUTPUT + i
+        add_constant key_constant(round, line)
+        on_byte eor, key_row(round, line), i
+        sta     cell(round, line, i)
+        pi      PI_OUTPUT + i - 2
+        eor     kept_step(4 * (round & 1) + line, i + key_turn(round, line))
+        sta     cell(round, line, i - 2)
+        endfor
+        endm
+
+        org     ROM_START
+
+; Makes `kept` and `last_key`. The output transformation undoes the last round's pi, so only its key passes through one.
+schedule
+        for     n, 0, 7
+        scramble n
+        endfor
+        for     i, 0, 3
+        cross_matrices i
+        endfor
+        if      DECRYPT
+        for     n, 0, 7
         permute kept_byte(n, 0), kept_byte(n, 0)
-        for     i, 1, 0, -1
-        if      i == 0
-        lda     kept_byte(n, 2)
+        keep_step n, 1
+        lda     kept_byte(n, 0)
+        keep_step n, 0
+        endfor
         endif
-        eor     kept_byte(n, i)
-        sta     kept_step(n, i)
-        endfor
-        endfor
-
         for     row, 0, 3
-        permute last_key + 4 * row, turned(key_row(ROUNDS, row), row + 1), key_constant(ROUNDS, row)
+        permute last_key + 4 * row, turned(key_row(ROUNDS, row), row + type(ROUNDS)), key_constant(ROUNDS, row)
         endfor
         rts
 
@@ -131,7 +204,7 @@ run     for     i, 0, 15
         endfor
         for     i, 0, 15
         ldx     block + i
-        lda     sbox(i + i / 4 + 1),x
+        lda     sbox(i + i / 4 + type(ROUNDS)),x
         eor     last_key + i
         sta     block + i
         endfor
