@@ -2,6 +2,7 @@
 ;
 ; The including file says where byte `row` of word n lives: in the register numbered `register_of(n, row)` or, if that
 ; is negative, at `subkey(n, row)`. All words that are read from memory lie on the page of `key`.
+; If the code is to run in a loop, the file defines LOOPED_KEY, and IYL holds the next round constant.
 
 IN_MEMORY       equ     -1
 INDEX_HALVES    equ     4                       ; the registers after these are in the second bank
@@ -95,6 +96,20 @@ chain_byte macro n, row
         endif
         endm
 
+; Adds to A the constant of a step. Clobbers E.
+add_rcon macro  step
+        ifdef   LOOPED_KEY
+        xor     iyl
+        ld      e,a
+        ld      a,iyl
+        next_rcon
+        ld      iyl,a
+        ld      a,e
+        else
+        xor     round_constant(step)
+        endif
+        endm
+
 ; Makes words `first` to `last`, which lie in one run. D is the page of the S-box.
 make_run macro  first, last
 .turn   equ     first % KEY_WORDS == 0
@@ -114,7 +129,7 @@ make_run macro  first, last
         ld      a,(de)
         endif
         if      .turn && row == 0
-        xor     round_constant(first / KEY_WORDS - 1)
+        add_rcon first / KEY_WORDS - 1
         endif
         for     n, first, last
         chain_byte n, row
