@@ -148,6 +148,8 @@ def _load(
         if defines or dialect:
             raise InputError("is a finished image, to which no define or dialect applies", path)
         return read_image(str(path), content, cpu, origin)
+    if path.suffix.lower() == ".c":
+        raise InputError(f"is C, and no compiler is known for the {cpu.name}", path)
     if cpu.assembler is None:
         raise InputError("is no finished image, and its name ends in neither .c nor .S", path)
     sources = gather([path])

@@ -83,6 +83,12 @@ impl CallTree {
                 let returns_to =
                     |frame: &Frame| frame.return_address == pc && !is_unbalanced(frame.edge, edge);
                 if let Some(return_address) = machine.memory.take_call() {
+                    // A call that is made again from as deep a stack never returned: it was a far jump.
+                    let is_same = |frame: &Frame| frame.site == address && frame.edge == edge_before;
+                    if let Some(depth) = frames.iter().position(is_same) {
+                        context = frames[depth].context;
+                        frames.truncate(depth);
+                    }
                     if frames.len() < MAX_DEPTH {
                         frames.push(Frame { context, site: address, return_address, edge: edge_before });
                         (context, previous) = (self.enter(Some((context, address)), pc, number), None);

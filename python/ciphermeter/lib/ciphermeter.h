@@ -65,9 +65,15 @@ static inline __attribute__((always_inline)) uint16_t cm_flash16(const void *add
 }
 
 static inline __attribute__((always_inline)) uint32_t cm_flash32(const void *address) {
+#if defined(__clang__) /* Its operands have at most 16 bits. */
+    uint16_t low, high;
+    __asm__("lpm %A0, Z+\n\tlpm %B0, Z+\n\tlpm %A1, Z+\n\tlpm %B1, Z" : "=r"(low), "=r"(high), "+z"(address));
+    return (uint32_t)high << 16 | low;
+#else
     uint32_t value;
     __asm__("lpm %A0, Z+\n\tlpm %B0, Z+\n\tlpm %C0, Z+\n\tlpm %D0, Z" : "=r"(value), "+z"(address));
     return value;
+#endif
 }
 
 static inline __attribute__((always_inline)) uint64_t cm_flash64(const void *address) {

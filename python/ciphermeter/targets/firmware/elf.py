@@ -42,7 +42,11 @@ def read_elf(name: str, content: bytes, cpu: Cpu) -> Image:
 def _lines(elf: ELFFile, code: list[range]) -> Iterator[DebugLine]:
     sections = {each.name: each.data() for each in elf.iter_sections() if each.name.startswith(".debug_")}
     ends_from_zero = [area.stop for area in code] if any(area.start == 0 for area in code) else []
-    for start, stop, file, line, calls in dwarf.lines(sections, elf.little_endian, ends_from_zero):
+    try:
+        rows = dwarf.lines(sections, elf.little_endian, ends_from_zero)
+    except ValueError:  # No figure rests on lines, and Clang's for the AVR cannot count beyond 64 KiB.
+        return
+    for start, stop, file, line, calls in rows:
         inlined = tuple(InlinedCall(name, _tidy(at), *rest) for name, at, *rest in calls)
         yield DebugLine(start, stop - start, _tidy(file), line, calls=inlined)
 

@@ -1,9 +1,10 @@
 """Where the cycles and the ROM go: by routine, by macro and by source line."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
@@ -57,9 +58,29 @@ def counts_of(harness: Harness) -> Iterator[Count]:
     """Run the slowest schedule and the slowest block again, one instruction at a time."""
     for phase in PHASES:
         if sample := harness.worst(phase):
-            yield from _counts(
-                phase, harness.board.profile(harness.scripts[sample.blocks], sample.run), sample.call
-            )
+            trace = harness.board.profile(harness.scripts[sample.blocks], sample.run)
+            counts = _counts(phase, trace, sample.call)
+            yield from _without_jumps(counts, harness.firmware) if harness.firmware.is_compiled else counts
+
+
+def _without_jumps(counts: Iterable[Count], firmware: Firmware) -> Iterator[Count]:
+    """Drop the calls that stay in their function: compilers use them for a far jump and for a `switch`."""
+    starts = sorted(firmware.image.names)
+
+    @cache
+    def function_at(address: int) -> int:
+        return starts[bisect_right(starts, address) - 1]
+
+    for count in counts:
+        frames, previous = [count.frames[0]], count.previous
+        for frame in count.frames[1:]:
+            if frame.entry != function_at(frame.address) == function_at(frames[-1].address):
+                if previous is None and frame is count.frames[-1]:
+                    previous = frames[-1].address
+                frames[-1] = Frame(frames[-1].entry, frame.address)
+            else:
+                frames.append(frame)
+        yield count._replace(frames=tuple(frames), previous=previous)
 
 
 def _counts(phase: Phase, trace: core.Profile, call: int) -> Iterator[Count]:

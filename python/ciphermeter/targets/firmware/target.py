@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ciphermeter import parts
-from ciphermeter._core.cpu import EXECUTED
+from ciphermeter._core.cpu import EXECUTED, WRITTEN
 from ciphermeter.catalog import model
 from ciphermeter.errors import DoesNotFit, Error, Failure
 from ciphermeter.files import read_bytes
@@ -22,6 +22,7 @@ from ciphermeter.targets.firmware.timing import Proof, prove_firmware
 from ciphermeter.targets.verify import random_requests, verify
 
 RANDOM_CASES = 64
+_FEW_BYTES = 32
 
 
 class FirmwareTarget(Target):
@@ -164,5 +165,10 @@ def _warnings(harness: Harness) -> Iterator[str]:
         yield f"it runs code from RAM, at ${min(in_ram):04X}"
     if outside := [at for at in harness.ram if not any(at in area for area in harness.firmware.part.ram)]:
         yield f"it uses the I/O register at ${min(outside):04X}, which is simulated as plain memory"
+    chip, sections = harness.firmware.cpu.chip, harness.firmware.image.initialised
+    if chip and chip.constants_in_ram and harness.firmware.is_compiled:
+        copied = (at + n for name, at, content in sections if name == ".data" for n in range(len(content)))
+        if (size := sum(not harness.ram.get(at, 0) & WRITTEN for at in copied)) > _FEW_BYTES:
+            yield f"{size:,} bytes of constants take RAM as well as ROM; CM_TABLE would keep them in flash"
     if spoilt := harness.spoilt_registers():
         yield f"it cannot be called from C, as it changes {', '.join(spoilt)}"

@@ -1,5 +1,5 @@
 /* The helpers that Clang calls for what a small CPU cannot do, where GCC's library is not linked.
- * Multiplication takes a fixed time. Division and 64-bit shifts do not. */
+ * Multiplication takes a fixed time. Division and shifts do not. */
 #include <stdint.h>
 
 typedef union {
@@ -16,6 +16,17 @@ uint32_t __mulsi3(uint32_t a, uint32_t b) {
     const uint16_t top = (uint16_t)(a >> 16) * (uint16_t)b + (uint16_t)a * (uint16_t)(b >> 16) + CM_PRODUCT(1, 1);
     return ((uint32_t)top << 16 | CM_PRODUCT(0, 0)) + (((uint32_t)CM_PRODUCT(0, 1) + CM_PRODUCT(1, 0)) << 8);
 }
+
+/* Clang 14 calls these; later versions loop in place. */
+#define CM_SHIFT(name, type, step) \
+    type name(type value, uint8_t count) { \
+        while (count--) value step 1; \
+        return value; \
+    }
+
+CM_SHIFT(__ashlsi3, uint32_t, <<=)
+CM_SHIFT(__lshrsi3, uint32_t, >>=)
+CM_SHIFT(__ashrsi3, int32_t, >>=)
 #else
 #define CM_NAME(gcc, arm) __aeabi_##arm
 #endif
@@ -61,15 +72,15 @@ uint64_t CM_NAME(__ashrdi3, lasr)(int64_t value, int count) {
 /* Each gives the quotient, and leaves the remainder in `*rest`. */
 #define CM_DIVISIONS(bits) \
     uint##bits##_t cm_unsigned##bits(uint##bits##_t a, uint##bits##_t b, uint##bits##_t *rest) { \
-        uint##bits##_t remainder = 0; \
-        for (uint8_t step = bits; step; step--) { \
-            const uint8_t overflows = remainder >> (bits - 1); \
-            remainder = (uint##bits##_t)(remainder << 1 | a >> (bits - 1)); \
-            a <<= 1; \
-            if (overflows || remainder >= b) remainder -= b, a |= 1; \
+        uint##bits##_t quotient = 0; \
+        uint8_t steps = 1; \
+        for (const uint##bits##_t half = a >> 1; b && b <= half; steps++) b <<= 1; \
+        for (; steps; steps--, b >>= 1) { \
+            quotient <<= 1; \
+            if (a >= b) a -= b, quotient |= 1; \
         } \
-        *rest = remainder; \
-        return a; \
+        *rest = a; \
+        return quotient; \
     } \
     uint##bits##_t cm_signed##bits(uint##bits##_t a, uint##bits##_t b, uint##bits##_t *rest) { \
         const uint8_t a_sign = a >> (bits - 1), b_sign = b >> (bits - 1); \

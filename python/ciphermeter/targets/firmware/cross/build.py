@@ -94,7 +94,10 @@ def image_of(
     flags = [f"-I./{LIBRARY_PREFIX}", *(f"-D{name}={value}" for name, value in defines.items())]
     flags += split(FLAGS, str(chosen.get(FLAGS, USUAL_FLAGS))) if is_c else []
     files = {name: sources.text(name) for name in sources.files}
-    return _link(Program(files, sources.entries, tuple(flags)), [entry] * is_c, chosen, cpu, part)
+    image = _link(Program(files, sources.entries, tuple(flags)), [entry] * is_c, chosen, cpu, part)
+    if is_c and entry not in image.labels:
+        raise Failure(f"has no function '{entry}' that another file could call")
+    return image
 
 
 def _link(program: Program, roots: list[str], chosen: Mapping[str, object], cpu: Cpu, part: Part) -> Image:

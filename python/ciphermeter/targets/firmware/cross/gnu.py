@@ -9,7 +9,6 @@ from ciphermeter.parts import Part
 from ciphermeter.targets.firmware.cpus import Cpu
 from ciphermeter.targets.firmware.cross.chips import Chip
 from ciphermeter.targets.firmware.cross.toolchain import Toolchain
-from ciphermeter.targets.firmware.formats import read_image
 from ciphermeter.targets.firmware.image import Image
 from ciphermeter.targets.host.adapters import Program, library_name
 from ciphermeter.targets.host.store import stored
@@ -72,7 +71,9 @@ def link(
 
     tools = (toolchain.compiler.identity, toolchain.linker.identity)
     elf = stored((tools, program, arguments, [path.parent.name for path in helpers]), ".elf", make)
-    return read_image("the build", elf.read_bytes(), cpu).with_text(program.files)
+    from ciphermeter.targets.firmware.elf import read_elf  # Slow to import.
+
+    return read_elf("the build", elf.read_bytes(), cpu).with_text(program.files)
 
 
 def _compile(program: Program, toolchain: Toolchain, folder: Path) -> str:
