@@ -275,11 +275,15 @@ transpose
         ld      c,d
         ld      d,e
         ld      hl,block + 7
-.bit    rla
+.bit    rept    KEYS == 1 ? 8 : 1       ; single DES has the room to unroll
+        rla
         rl      (hl)
         dec     l
+        endr
+        if      KEYS > 1
         bit     3,l
         jr      z,.bit
+        endif
         rla
         ld      e,a
         exx

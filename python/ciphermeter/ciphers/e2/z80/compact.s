@@ -1,0 +1,139 @@
+; E2 for the Z80 in little ROM: loops, which reach the chains and the subkeys through IX and IY.
+
+        include "common.inc"
+        if      COPROCESSOR
+        include "coprocessor-stages.inc"
+        else
+        include "multiple-stages.inc"
+        endif
+
+        org     ROM_START
+sbox    page_table sbox_entry
+
+constant_chains
+        for     q, KEY_HALVES, 3
+        for     step, CHAIN_STEPS - 1, 0, -1
+.value  equ     constant_chain(q, step)
+        irp     n, 3, 1, 7, 5, 2, 0, 6, 4
+        assert  ($ - constant_chains) % 8 == chain_place(n), "the constants must lie as a pushed chain does"
+        db      byte_of(.value, n)
+        endr
+        endfor
+        endfor
+
+chain   function q = q < KEY_HALVES ? chains + CHAIN_BYTES * q : constant_chains + CHAIN_BYTES * (q - KEY_HALVES)
+
+indexed_entry macro n
+        ld      a,(iy+chain_place(n))
+        xor     (hl)
+        endm
+
+indexed_sum macro n, register, loaded
+        plain_sum n, register, loaded
+        xor     (iy+chain_place(n))
+        endm
+
+load_key_byte macro register, n
+        ld      register,(iy+n)
+        endm
+
+; The S-boxes and the mixing layer, from the even bank to the odd one; the second also adds the chain's value at IY.
+mix     mix_within
+        jr      across
+mix_with_chain
+        mix_within indexed_entry, indexed_sum
+across  mix_across
+        ret
+
+; Expands `key`, which `block` shares. Clobbers IX, IY, and AF, BC, DE and HL of both banks: needs the second bank.
+; It moves the stack: see INTERRUPT_ROOM.
+schedule
+        ld      (saved_sp),sp
+        ld      sp,chains + CHAIN_BYTES * KEY_HALVES
+        point_at_sbox
+        ld      iy,key + 8 * (KEY_HALVES - 1)
+.chain  each_byte load_key_byte, 1
+        exx
+        each_byte load_key_byte, 0
+        ld      ixl,CHAIN_STEPS
+.step   mix_within plain_entry, plain_sum, push_bank
+        if      COPROCESSOR             ; its stages leave room for a copy
+        mix_across
+        else
+        call    across
+        endif
+        exx
+        dec     ixl
+        jp      nz,.step
+        ld      a,iyl
+        sub     8
+        ld      iyl,a
+        cp      low(key - 8)
+        jr      nz,.chain
+        assert  high(key) == high(key + 31), "the key must lie within a page"
+
+        load_seed                       ; the first four results, which no subkey takes, fall on the key
+        ld      ixl,CHAIN_BYTES - 8
+.join   for     q, 0, 3
+        ld      a,ixl
+        add     a,low(chain(q))
+        ld      iyl,a
+        if      high(chain(q)) == high(chain(q) + CHAIN_BYTES - 8)
+        ld      iyh,high(chain(q))
+        else
+        adc     a,high(chain(q))
+        sub     iyl
+        ld      iyh,a
+        endif
+        call    mix_with_chain
+        push_half
+        endfor
+        ld      a,ixl
+        sub     8
+        ld      ixl,a
+        jr      nc,.join
+        ld      sp,(saved_sp)
+        prepare_stages
+        ret
+
+; A pair of rounds has its subkeys around IX, and the next pair around IY.
+pair_centre function pair = subkeys + 128 + place(DECRYPT ? ROUNDS / 2 - 1 - pair : pair)
+key_offset  function round, j = round_key(round & 1, j) - pair_centre(0)
+
+add_first_key macro round, j
+        if      round & 1
+        xor     (ix+key_offset(round, j))
+        else
+        xor     (iy+key_offset(round, j))
+        endif
+        endm
+
+keyed_byte macro register, round, j
+        ld      a,register
+        xor     (ix+key_offset(round, j))
+        endm
+
+; Runs the pair of rounds at IX, and moves IX on to IY.
+two_rounds
+        for     round, 0, 1
+        call    mix
+        finish_round round
+        endfor
+        ld      a,iyl
+        ld      ixl,a
+        ret
+
+; Encrypts or decrypts `block` in place. Clobbers IX, IY, and AF, BC, DE and HL of both banks: needs the second bank.
+run     input_stage
+        ld      iy,pair_centre(0)
+        start_rounds
+        ld      ix,pair_centre(0)
+        for     pair, 1, ROUNDS / 2
+        if      pair < ROUNDS / 2
+        ld      iyl,low(pair_centre(pair))
+        endif
+        call    two_rounds
+        endfor
+        assert  high(subkeys + 128) == high(subkeys + 135), "the centres must lie within a page"
+        output_stage
+        ret
