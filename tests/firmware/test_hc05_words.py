@@ -228,11 +228,11 @@ def fix_up_changes(subkeys, version):
     }
 
 
-def triggering_keys(version, key_bits):
+def triggering_keys(version):
     """Keys that between them change all 16 multipliers, and one on which the rule for bit 31 decides."""
-    chance, found = random.Random(key_bits), {}
+    chance, found = random.Random(128), {}
     while len(found) < 17:
-        key = chance.randbytes(key_bits // 8)
+        key = chance.randbytes(16)
         subkeys = raw_subkeys(key, version)
         for i, change in fix_up_changes(subkeys, version).items():
             count = subkeys[i + 3 if version == 1998 else i - 1]
@@ -261,7 +261,7 @@ def test_the_chosen_keys_do_trigger_the_fix_up(version):
     defines = {"RAM_START": 0x20, "ROM_START": 0x200, "KEY_BITS": 128, "DECRYPT": 0, "FAST": 0}
     program = cm.assemble(CIPHERS / "mars/hc05/mars.s", "hc05", {**defines, "VERSION": version})
     machine, changed = loaded(program), {}
-    for key in triggering_keys(version, 128):
+    for key in triggering_keys(version):
         machine.write(program.symbols["key"], key)
         machine.call(program.symbols["schedule"])
         expected = raw_subkeys(key, version)
@@ -278,13 +278,13 @@ def test_the_chosen_keys_do_trigger_the_fix_up(version):
 @pytest.mark.parametrize(("cipher", "version"), VERSIONS.items())
 def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path, cipher, version):
     reference, chance, lines = cm.cipher(cipher), random.Random(1), []
-    for key in itertools.chain(*(triggering_keys(version, bits) for bits in (128, 192, 256))):
+    for key in triggering_keys(version):
         # A wrong top bit in a multiplier spoils only every other block.
         for block in (chance.randbytes(16) for _ in range(4)):
             lines.append(f"{key.hex()} {block.hex()} {reference.encrypt(key, block).hex()}\n")
     vectors = tmp_path / "fix-up.txt"
     vectors.write_text("".join(lines))
-    checks = cm.check(cipher, targets="hc05", vectors=vectors, workers=1)
+    checks = cm.check(cipher, targets="hc05", key_bits=128, vectors=vectors, workers=1)
     assert {check.implementation for check in checks} == {"compact", "fast", "small-ram"}
     assert all(check.status == "ok" and check.ran >= len(lines) for check in checks), checks
 

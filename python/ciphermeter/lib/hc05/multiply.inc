@@ -1,4 +1,5 @@
-; Multiplication and division of 32-bit words, modulo 2^32. See words.inc for the operands. MUL takes the same time for all data.
+; Multiplication and division of 32-bit words, modulo 2^32. See words.inc for the operands.
+; MUL takes the same time for all data.
 
         ifndef  MULTIPLY_INCLUDED
 MULTIPLY_INCLUDED equ 1

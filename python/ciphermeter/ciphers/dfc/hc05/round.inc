@@ -7,6 +7,8 @@
         include "hc05/memory.inc"
         include "hc05/tables.inc"
 
+        assert  CACHED_BYTES >= 0 && CACHED_BYTES <= 8, "CACHED_BYTES is 0 to 8"
+
 round_variables macro
 pointer rmb     1                               ; the subkey's address, in page zero
 sum     rmb     8                               ; little-endian

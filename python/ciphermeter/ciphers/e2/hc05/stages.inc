@@ -19,12 +19,11 @@ with_word macro routine, w, subkey_byte
         jsr     routine
         endm
 
-; The last round leaves the halves in each other's place.
-output_source   function n = unshuffled(n) ^ 8
+; The place whose byte a shuffle brings to place n. The last round leaves the halves in each other's place.
+source_of       function n, output = output ? unshuffled(n) ^ 8 : shuffled(n)
 
 ; Whether n is the lowest place of its cycle, given the place `next` after it.
 leads_cycle     function n, next, output = next == n || next > n && leads_cycle(n, source_of(next, output), output)
-source_of       function n, output = output ? output_source(n) : shuffled(n)
 
 ; Shuffles the block for the rounds, or with `output` back after them, a cycle at a time. Clobbers X.
 shuffle macro   output

@@ -139,10 +139,10 @@ walk_and_pick macro sweep
         if      !(sweep & 1)
         bra     .first
         endif
-.next   jsr     .down ? undo0 : step0
+.next   jsr     .down ? undo(0) : step0
 .first  for     n, 0, 3
         if      n > 0
-        jsr     .down ? undo0 + (4 - n) * (undo1 - undo0) : step0 + n * (step1 - step0)
+        jsr     .down ? undo(4 - n) : step\n
         endif
         pick_all sweep, (.down ? 3 - n : n) & 1
         if      n & 1 && .down
@@ -237,6 +237,8 @@ round_from_right
         finish_round LEFT, mixed
         rts
 
+; Each undoes the step of its number.
+undo    function q = q == 0 ? undo0 : q == 1 ? undo1 : q == 2 ? undo2 : undo3
         for     q, 0, 3
 undo\q  unmix_and_substitute value, key + 8 * q
         unmix_and_substitute key + 8 * q

@@ -10,14 +10,14 @@
 key     rmb     20                              ; the chaining value
 block   rmb     4 * STAGE_STEPS                 ; its 64 bytes start the ring, and are consumed
 state   rmb     20
-sum     rmb     4
+spare   rmb     1
 pointer rmb     1                               ; to the first W of the five steps
 
 ; Word n of the state (0 for a) in step t, and W[t].
 role            function n, t = big_endian(state + 4 * ((n + 4 * t) % 5))
 ring_word       function t = big_endian(block + 4 * ((t + STAGE_STEPS) % STAGE_STEPS))
 
-; A = byte i of a stage's function. They keep C, and clobber `sum`.
+; A = byte i of a stage's function. They keep C, and clobber `spare`.
 choose  macro   i, b, c, d
         join_bytes i, eor, eor, c, d
         on_byte and, b, i
@@ -30,17 +30,17 @@ parity  macro   i, b, c, d
 
 majority macro  i, b, c, d
         join_bytes i, eor, eor, b, d
-        sta     sum
+        sta     spare
         join_bytes i, eor, eor, c, d
-        and     sum
+        and     spare
         on_byte eor, d, i
         endm
 
 ; Step t of five: e += W + constant + f(b, c, d) + (a <<< 5), and b <<<= 30. X must hold `pointer`.
 step    macro   t, f, stage_constant
 .e      equ     role(4, t)
-        add32   sum, big_endian(indexed(4 * t)), constant(stage_constant)
-        add32   .e, .e, sum
+        add32   .e, .e, big_endian(indexed(4 * t))
+        add32   .e, .e, constant(stage_constant)
         for     i, 0, 3
         f       i, role(1, t), role(2, t), role(3, t)
         add_byte .e, i
