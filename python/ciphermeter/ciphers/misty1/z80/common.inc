@@ -18,7 +18,7 @@ block   ds      8
 key_word        function i = key + 2 * (i & 7)
 derived_word    function i = derived + 2 * (i & 7)
 
-; FI's first two steps come to one XOR: of this word, looked up by the nine high bits, and of one for the seven low bits.
+; FI's first two steps come to one XOR: of a word for the nine high bits, and one for the seven low bits.
 from_nine       function n = (S9[n] & 127) << 9 | S9[n]
 from_seven_high function n = (S7[n & 127] ^ n & 127) << 1
 

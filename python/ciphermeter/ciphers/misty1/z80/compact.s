@@ -82,7 +82,8 @@ run     transform_block
 begin_fo
         store_half saved_half
 
-; BC, DE = DE, FI(BC ^ the key word at L, the key word at H) ^ DE. Clobbers A, A', HL.
+; With x the word in C, B and y that in E, D: x, y = y, FI(x ^ the key word at L, the key word at H) ^ y.
+; Clobbers A, A', HL.
 fo_step first_key
         ld      a,(hl)
         xor     c
@@ -131,7 +132,7 @@ fo_step first_key
         ld      e,a
         ret
 
-; Adds BC ^ the key word in HL, and DE, to the other half. Restores this half, and changes banks. Clobbers A.
+; Adds x ^ the key word in L, H, and y, to the other half. Restores this half, and changes banks. Clobbers A.
 end_fo  ld      a,l
         xor     c
         add_across c

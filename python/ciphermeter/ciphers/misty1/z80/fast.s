@@ -61,7 +61,7 @@ fi      macro   subkey, one, two, take_high, take_low
         take_low
         endm
 
-; word = FI(word ^ the key at `whitener`) ^ other. With `across`, that is added to DE of the other bank instead.
+; word = FI(word ^ the key at `whitener`) ^ other. With `across`, that is added to the other half's low word instead.
 fo_step macro   whitener, subkey, word_high, word_low, other_high, other_low, across=0
 keep_high macro
         xor     other_high

@@ -1,4 +1,4 @@
-; Rijndael decryption in little RAM and ROM. `schedule` runs the key to the end of its expansion, and the rounds undo it.
+; Rijndael decryption in little RAM and ROM. `schedule` runs the key to its end, and the rounds run it back.
 ;
 ; A round gathers the state from one buffer through IX and pushes it into the other, last column first.
 ; HL of the second bank walks down the key, IYH is the round constant and IYL counts the rounds.

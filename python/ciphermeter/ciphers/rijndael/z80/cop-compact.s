@@ -1,5 +1,5 @@
-; Rijndael encryption in little RAM and ROM, with AddRoundKey on the coprocessor. The state stays in place: a round holds
-; its columns on the stack and in the second bank until it has read the last.
+; Rijndael encryption in little RAM and ROM, with AddRoundKey on the coprocessor. The state stays in place: a round
+; holds its columns on the stack and in the second bank until it has read the last.
 
 DOUBLING_TABLE  equ     1
 LOOPED_KEY      equ     1

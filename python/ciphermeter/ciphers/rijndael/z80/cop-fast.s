@@ -22,7 +22,8 @@ key     ds      16 * FIRST_SHIFTED
 recent  ds      16 * FIRST_SHIFTED
 last_key ds     16
 is_shifted function number = number >= FIRST_SHIFTED && number < ROUNDS
-round_key function number = is_shifted(number) ? recent + 16 * (number % FIRST_SHIFTED) : number < ROUNDS ? key + 16 * number : last_key
+unshifted_key function number = number < ROUNDS ? key + 16 * number : last_key
+round_key function number = is_shifted(number) ? recent + 16 * (number % FIRST_SHIFTED) : unshifted_key(number)
         endif
 
         org     CRAM_HIGH
@@ -38,7 +39,8 @@ register_of function n, row = IN_MEMORY
 buffer  function passes = passes & 1 ? spare : block
 
 store_byte macro row
-        ld      (buffer(passes) + (DECRYPT || is_shifted(passes) ? target_cell(row, this_column) : cell(row, this_column))),a
+.offset equ     DECRYPT || is_shifted(passes) ? target_cell(row, this_column) : cell(row, this_column)
+        ld      (buffer(passes) + .offset),a
         endm
 
 ; to = row `row` of the column through the S-box. It has been popped into `byte`, unless the pass gathers.

@@ -17,7 +17,8 @@ caller_sp ds    2
 
         if      STORED_KEY
 ; Each run after the key is stored row by row, the order in which it is made and then read for the next.
-subkey  function n, row = key + (n < KEY_WORDS ? 4 * n + row : 4 * (n - n % RUN_WORDS) + RUN_WORDS * row + n % RUN_WORDS)
+by_rows function n, row = 4 * (n - n % RUN_WORDS) + RUN_WORDS * row + n % RUN_WORDS
+subkey  function n, row = key + (n < KEY_WORDS ? 4 * n + row : by_rows(n, row))
 register_of function n, row = IN_MEMORY
         else
         assert  !DECRYPT, "decryption needs STORED_KEY"
@@ -133,8 +134,8 @@ schedule
         ret
         endif
 
-; Transforms `block`. Interrupts must be off. Clobbers the first bank and IX; without STORED_KEY also the second bank and
-; IY, and uses up `key`.
+; Transforms `block`. Interrupts must be off. Clobbers the first bank and IX; without STORED_KEY also the second bank
+; and IY, and uses up `key`.
 run     ld      (caller_sp),sp
         ld      h,high(box)
         if      DECRYPT

@@ -1,5 +1,5 @@
-; Twofish's subkeys on the coprocessor. The results of h stand in two long numbers, one word to a slot, with zeros between
-; them to catch the carries, so that one addition serves all pairs.
+; Twofish's subkeys on the coprocessor. The results of h stand in two long numbers, one word to a slot, with zeros
+; between them to catch the carries, so that one addition serves all pairs.
 
         include "z80/coprocessor.inc"
 

@@ -86,7 +86,8 @@ whiten  macro   to, from, pair
         h_tables
         rs_tables
 
-; Prepares the keys from `key`. Clobbers the first bank. With STORED_KEY also the second and IX, and interrupts must be off.
+; Prepares the keys from `key`. Clobbers the first bank. With STORED_KEY also the second bank and IX, and
+; interrupts must be off.
 schedule
         prepare_keys
         if      STORED_KEY

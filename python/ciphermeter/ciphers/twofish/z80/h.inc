@@ -20,23 +20,25 @@ PERMUTATIONS    array   1, 0, 0, 1,
 permutation     function lane, stage = PERMUTATIONS[4 * (4 - STAGES + stage) + lane]
 q               function which, n = which ? Q1[n] : Q0[n]
 
-field_product   function x, y, modulus = y == 0 ? 0 : (y & 1) * x ^ field_product(x << 1 ^ (x >> 7) * modulus, y >> 1, modulus)
+doubled         function x, modulus = x << 1 ^ (x >> 7) * modulus
+field_product   function x, y, modulus = y == 0 ? 0 : (y & 1) * x ^ field_product(doubled(x, modulus), y >> 1, modulus)
 times           function x, y = field_product(x, y, MDS_MODULUS)
 power           function x, n = n == 0 ? 1 : times(power(times(x, x), n >> 1), n & 1 ? x : 1)
 OVER_EF         equ     power($EF, 254)
 
-; A set of tables is four pages: q1, q0, and the products by the matrix's two coefficients other than `scale`, over `scale`.
+; A set of tables is four pages: q1, q0, and the products by the two coefficients other than `scale`, over `scale`.
 Q_PAGE          equ     1                       ; less the number of the q
+other_coefficient function scale = scale == 1 ? $EF : 1
 coefficient_page function coefficient = coefficient == $5B ? 3 : 2
 
 table_set macro scale
 .inverse equ    scale == 1 ? 1 : OVER_EF
         for     which, 1, 0, -1
         for     n, 0, 255
-        db      times(q(which, times(n, .inverse)), scale)
+        db      scale == 1 ? q(which, n) : times(q(which, times(n, .inverse)), scale)
         endfor
         endfor
-        irp     coefficient, $EF ^ 1 ^ scale, $5B
+        irp     coefficient, other_coefficient(scale), $5B
 .factor equ     times(coefficient, .inverse)
         for     n, 0, 255
         db      times(n, .factor)
@@ -62,7 +64,8 @@ KEY_LANES       array   0, 2, 3, 1              ; the order with the fewest chan
 is_paired       function turn, stage = turn < 3 && stage < (STAGES & ~1)
 LANE_BYTES      equ     STAGES + (STAGES & 1)
 H_KEY_BYTES     equ     3 * LANE_BYTES + 2 * STAGES
-h_key_offset    function turn, stage = LANE_BYTES * turn + (is_paired(turn, stage) ? stage : turn < 3 ? stage + 1 : 2 * stage + 1)
+offset_in_lane  function turn, stage = is_paired(turn, stage) ? stage : turn < 3 ? stage + 1 : 2 * stage + 1
+h_key_offset    function turn, stage = LANE_BYTES * turn + offset_in_lane(turn, stage)
 
 ; Starts to keep track of H, as a page of `tables`.
 use_tables macro tables
@@ -85,9 +88,12 @@ turn_to_q macro lane, stage
         turn_to Q_PAGE - permutation(lane, stage)
         endm
 
+count_in        function from, to, value = from > to ? 0 : (MDS[from] == value) + count_in(from + 1, to, value)
+count_in_row    function row, value = count_in(4 * row, 4 * row + 3, value)
+
 ; A = row `row` of the matrix over `scale`, times the bytes x0 to x3. A coefficient that occurs twice is looked up once.
 mds_row macro   row, scale, x0, x1, x2, x3
-.other  equ     $EF ^ 1 ^ scale
+.other  equ     other_coefficient(scale)
 .fives  equ     count_in_row(row, $5B)
 .first  equ     .fives == 2 || count_in_row(row, .other) == 1 && page == coefficient_page($5B) ? $5B : .other
         for     step, 0, 2
@@ -121,8 +127,6 @@ mds_row macro   row, scale, x0, x1, x2, x3
         endif
         endfor
         endm
-
-count_in_row function row, c = (MDS[4 * row] == c) + (MDS[4 * row + 1] == c) + (MDS[4 * row + 2] == c) + (MDS[4 * row + 3] == c)
 
 ; Multiplies by the matrix, and hands each row in A to the macro `take`: 1, 0, 2, 3, which changes page least.
 mds     macro   take, scale, x0, x1, x2, x3

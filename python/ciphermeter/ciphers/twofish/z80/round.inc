@@ -117,7 +117,8 @@ xor_into macro  byte, other
         ld      byte,a
         endm
 
-; Word ^= a popped word, which is first rotated left if `rotated`; the carry must then hold its top bit. Clobbers A, A', HL.
+; Word ^= a popped word, which is first rotated left if `rotated`; the carry must then hold its top bit.
+; Clobbers A, A', HL.
 pop_and_xor macro rotated=0
         pop     hl
         if      rotated

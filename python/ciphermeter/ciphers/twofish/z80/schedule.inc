@@ -1,7 +1,7 @@
-; The part of Twofish's key schedule that all firmware does once: the S-boxes' keys, and the key in the order of its use.
+; What all of Twofish's firmware prepares once: the S-boxes' keys, and the key in the order of its use.
 
 ; The remainder by the RS code's generator needs two multiples of its top byte.
-rs_inner        function n = field_product(n, 2, RS_MODULUS)
+rs_inner        function n = doubled(n, RS_MODULUS)
 rs_outer        function n = field_product(n, RS[1], RS_MODULUS)
 
 rs_tables macro
