@@ -164,7 +164,7 @@ COLUMN  set     column
         endfor
         if      KEYS > 1
         ld      a,iyh
-        cp      KEYS - queue_place(1) / KEY_SLOT
+        cp      KEYS - queue_place(1) / KEY_SLOT        ; Z at the middle stage's key
         if      DECRYPT
         call    nz,rotate_left
         else
@@ -192,7 +192,7 @@ rotate_for_round macro
         call    rotate
         endm
 
-; Encrypts or decrypts `block` in place, and leaves the keys as they were. During the rounds the right half is in B to E.
+; Encrypts or decrypts `block` in place, and leaves the keys as they were. The rounds keep the right half in B to E.
 ; Clobbers IX, IY, and AF, BC, DE and HL of both banks: needs the second bank.
 run     call    transpose
         if      KEYS > 1

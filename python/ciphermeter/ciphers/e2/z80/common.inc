@@ -79,7 +79,7 @@ plain_sum macro n, register, loaded
 nothing macro
         endm
 
-; Puts the half through the S-boxes and the mixing layer's first two steps, which leave bytes 0 to 3 in C, C', L and L'.
+; Puts the half through the S-boxes and the mixing layer's first two steps, leaving bytes 0 to 3 in C, C', L and L'.
 ; Starts in the even bank and ends in the odd one. Clobbers A. The hooks see the half in its `summed` form:
 ;   entry n             loads A from (HL), and may add byte n of another half
 ;   sum n, r, loaded    loads A from register r, which it holds already if `loaded`, and may add byte n likewise
@@ -184,7 +184,7 @@ start_rounds macro
         each_byte load_keyed, 0
         endm
 
-; Adds what byte n gives to the other half in memory. Unless the round is the last, leaves the byte that it changed in
+; Adds what byte n gives to the other half in memory. Unless the round is the last, leaves the changed byte in A and
 ; `to`, with the next round's key added.
 finish_byte macro from, n, to=
 .target equ     half_byte(ROUND & 1, n - 1 & 7)

@@ -124,6 +124,7 @@ two_rounds
         ret
 
 ; Encrypts or decrypts `block` in place. Clobbers IX, IY, and AF, BC, DE and HL of both banks: needs the second bank.
+; Without the coprocessor it moves the stack too.
 run     input_stage
         ld      iy,pair_centre(0)
         start_rounds

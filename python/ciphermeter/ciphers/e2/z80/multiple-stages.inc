@@ -1,5 +1,5 @@
-; E2's input and output stages on the plain Z80, with no table in ROM. For each word of the subkey they push a few of its
-; multiples, and then add one for each digit. The sum is in B, C, D and E, its lowest byte in B.
+; E2's input and output stages on the plain Z80, with no table in ROM. For each word of the subkey they push a few of
+; its multiples, and then add one for each digit. The sum is in B, C, D and E, its lowest byte in B.
 
 multiples_end   equ     chains + CHAIN_BYTES * 2        ; the chains are done with by then
         assert  high(multiples_end - 64) == high(multiples_end - 1), "the multiples must lie within a page"

@@ -1,7 +1,7 @@
 ; E2's input and output stages on the plain Z80, from a table of squares.
 ;
-; Division needs no inverse but that of the divisor's lowest byte. That gives the quotient's next byte from the lowest of
-; what remains, and taking its multiple of the divisor away is a row of an ordinary multiplication. What remains is
+; Division needs no inverse but that of the divisor's lowest byte. That gives the quotient's next byte from the lowest
+; of what remains, and taking its multiple of the divisor away is a row of an ordinary multiplication. What remains is
 ; kept complemented, so that the rows add in both.
 
         include "z80/multiply.inc"
