@@ -4,18 +4,16 @@
 ; is overwritten, makes the move free.
 ring_length     function row = row == 0 ? 1 : row == 2 ? 2 : 4
 
-; SubBytes by `table` and ShiftRows, or their inverses; then adds a round key, if one is given.
-substitute_state macro table, round_key=
+; InvSubBytes, InvShiftRows and AddRoundKey, with the key of `phase`.
+unsubstitute_and_add_key macro phase
         for     row, 0, 3
         for     start, 0, 4 / ring_length(row) - 1
 .column set     start
         ldx     block + cell(row, start)
         for     left, ring_length(row) - 1, 0, -1
 .column set     shifted(row, .column)
-        lda     table,x
-        ifnb    round_key
-        eor     round_key + cell(row, .column)
-        endif
+        lda     inverse_sbox,x
+        eor     key_byte(4 * phase + .column, row)
         if      left
         ldx     block + cell(row, .column)
         endif
@@ -25,20 +23,20 @@ substitute_state macro table, round_key=
         endfor
         endm
 
-; AddRoundKey, SubBytes and ShiftRows.
-add_key_and_substitute macro round_key
+; AddRoundKey with the key of `phase`, SubBytes and ShiftRows.
+add_key_and_substitute macro phase
         for     row, 0, 3
         for     start, 0, 4 / ring_length(row) - 1
 .column set     start
         lda     block + cell(row, start)
-        eor     round_key + cell(row, start)
+        eor     key_byte(4 * phase + start, row)
         for     left, ring_length(row) - 1, 0, -1
 .column set     shifted(row, .column)
         tax
         ldx     sbox,x
         if      left
         lda     block + cell(row, .column)
-        eor     round_key + cell(row, .column)
+        eor     key_byte(4 * phase + .column, row)
         endif
         stx     block + cell(row, .column)
         endfor
@@ -48,19 +46,25 @@ add_key_and_substitute macro round_key
 
 ; Readies double_a.
 prepare_doubling macro
-        if      DECRYPT && !DOUBLING_TABLE
-        assert  reduction % 2 == 0, "`reduction` needs an even address"
+        if      REDUCTION_IN_RAM
         clr     reduction
         lda     #$1B
         sta     reduction + 1
         endif
         endm
 
-; A = 2A. Encryption has no RAM to spare for `reduction`, so it takes two branches whose paths are equally long.
+; Makes up the two cycles of a reduction that was skipped. This is all that constant time costs here.
+balance_doubling macro
+        bcs     .done
+        nop
+.done
+        endm
+
+; A = 2A. With neither the table nor `reduction`, it takes two branches whose paths are equally long.
 double_a macro
         if      DOUBLING_TABLE
         look_up_double
-        elif    DECRYPT
+        elif    REDUCTION_IN_RAM
         lsla
         ldx     #reduction / 2
         rolx
@@ -69,9 +73,7 @@ double_a macro
         lsla
         bcc     .reduced
         eor     #$1B
-.reduced bcs    .done
-        nop
-.done
+.reduced balance_doubling
         endif
         endm
 
