@@ -1,9 +1,12 @@
-/* Searches for a short 68HC05 program that computes a bitsliced 4-bit S-box, and prints it as an assembler macro.
+/* Searches for a short 68HC05 or Z80 program that computes a bitsliced 4-bit S-box, and prints it as an assembler macro.
  *
- *   search NAME BOX STEPS [mix]
+ *   search NAME BOX STEPS [mix | z80:SPOILS]
  *
  * BOX is the 16 outputs as hex digits, with a leading ~ for its inverse. The program sets y = BOX(x), or with `mix`
  * y = BOX(x) XOR m, which leaves it no output to read back. The same arguments give the same program.
+ *
+ * A Z80 program keeps its values in six registers, and hands each output in A to a macro. SPOILS has a digit for each
+ * output: 1 if that macro changes A, else 0.
  *
  * With one accumulator the fewest gates are not the fewest cycles, since a value that is used twice must be stored
  * and one that starts a formula must be loaded. So a program is taken as the list of values that it stores: the
@@ -19,6 +22,7 @@
 enum { BITS = 4, ROWS = 1 << BITS, ALL_ROWS = 0xFFFF };
 enum { MAX_TEMPORARIES = 5, MAX_STORES = BITS + MAX_TEMPORARIES, MAX_CHAIN = 9, STEPS_PER_START = 4000 };
 enum { READ_CYCLES = 3, STORE_CYCLES = 4, NO_CHAIN_CYCLES = 45, TEMPORARY = -1 };
+enum { Z80_REGISTERS = 6, Z80_INSTRUCTION_COST = READ_CYCLES }; /* all its instructions take the same time */
 
 /* Operands are numbered: the inputs, all ones (XOR with which is COMA), then the values that can be read back. */
 enum { ONES = BITS, FIRST_STORED = BITS + 1, MAX_OPERANDS = FIRST_STORED + MAX_STORES };
@@ -42,6 +46,7 @@ struct store {
 struct program {
     struct store stores[MAX_STORES];
     int count, cycles, mixes;
+    const char *spoils; /* NULL on the 68HC05 */
 };
 
 /* What a chain has to work with. */
@@ -67,10 +72,39 @@ static int can_be_read(const struct program *program, int position) {
 
 static struct memory memory_before(const struct program *program, int position) {
     struct memory memory = {{0xAAAA, 0xCCCC, 0xF0F0, 0xFF00, ALL_ROWS}, FIRST_STORED, 0};
-    for (int i = 0; i < position; i++)
+    for (int i = 0; i < position; i++) {
+        const struct store *store = &program->stores[i];
         if ((memory.last_is_in_accumulator = can_be_read(program, i)))
-            memory.operands[memory.count++] = program->stores[i].value;
+            memory.operands[memory.count++] = store->value;
+        if (program->spoils && store->output != TEMPORARY && program->spoils[store->output] == '1')
+            memory.last_is_in_accumulator = 0;
+    }
     return memory;
+}
+
+/* Gives a Z80 register, or -1, to each operand that is read. Returns how many values are stored, or -1 if the
+ * registers do not suffice. */
+static int allocate(const struct program *program, int registers[MAX_OPERANDS]) {
+    int last_read[MAX_OPERANDS], busy_until[Z80_REGISTERS], stored = 0;
+    for (int i = 0; i < MAX_OPERANDS; i++)
+        last_read[i] = registers[i] = -1;
+    for (int i = 0; i < program->count; i++)
+        for (int j = 0; j < program->stores[i].length; j++)
+            last_read[program->stores[i].chain[j].operand] = i;
+    for (int r = 0; r < Z80_REGISTERS; r++)
+        busy_until[r] = r < BITS ? last_read[registers[r] = r] : -1;
+    for (int i = 0; i < program->count; i++) {
+        int r = 0;
+        if (last_read[FIRST_STORED + i] < 0)
+            continue;
+        while (r < Z80_REGISTERS && busy_until[r] > i)
+            r++;
+        if (r == Z80_REGISTERS)
+            return -1;
+        busy_until[registers[FIRST_STORED + i] = r] = last_read[FIRST_STORED + i];
+        stored++;
+    }
+    return stored;
 }
 
 /* Fills chain[0..length) so that it ends with `goal` on the rows of `care`. It works backwards: an AND or OR settles
@@ -102,7 +136,7 @@ static int find_chain(const struct memory *memory, unsigned goal, unsigned care,
 
 /* Finds the chains from store `from` on. It gives up, and returns 0, once the program must take more than `limit`. */
 static int complete(struct program *program, int from, int limit) {
-    program->cycles = program->count * STORE_CYCLES;
+    program->cycles = program->spoils ? (program->count - 2) * Z80_INSTRUCTION_COST : program->count * STORE_CYCLES;
     for (int i = 0; i < program->count; i++) {
         struct store *store = &program->stores[i];
         struct memory memory = memory_before(program, i);
@@ -116,6 +150,10 @@ static int complete(struct program *program, int from, int limit) {
                 store->length = length;
         }
         program->cycles += store->length < 0 ? NO_CHAIN_CYCLES : store->length * READ_CYCLES;
+    }
+    if (program->spoils) { /* correct the guess that all values but two are stored */
+        int registers[MAX_OPERANDS], stored = allocate(program, registers);
+        program->cycles += stored < 0 ? NO_CHAIN_CYCLES : (stored - (program->count - 2)) * Z80_INSTRUCTION_COST;
     }
     return program->cycles <= limit;
 }
@@ -179,11 +217,12 @@ static int is_whole(const struct program *program) {
     for (int i = 0; i < program->count; i++)
         if (program->stores[i].length < 0)
             return 0;
-    return 1;
+    int registers[MAX_OPERANDS];
+    return !program->spoils || allocate(program, registers) >= 0;
 }
 
-static struct program anneal(const truth_table outputs[BITS], long steps, int mixes) {
-    struct program best = {.mixes = mixes}, current = best;
+static struct program anneal(const truth_table outputs[BITS], long steps, int mixes, const char *spoils) {
+    struct program best = {.mixes = mixes, .spoils = spoils}, current = best;
     for (long step = 0; step < steps; step++) {
         if (step % STEPS_PER_START == 0) {
             current.count = 0;
@@ -202,7 +241,7 @@ static struct program anneal(const truth_table outputs[BITS], long steps, int mi
     return best;
 }
 
-static void print(const char *name, const struct program *program) {
+static void print_hc05(const char *name, const struct program *program) {
     static const char *const mnemonics[] = {"and", "ora", "eor", "lda"};
     char names[MAX_OPERANDS + 1][16] = {"x0", "x1", "x2", "x3"};
     int named = FIRST_STORED, temporaries = 0;
@@ -227,6 +266,28 @@ static void print(const char *name, const struct program *program) {
     puts("        endm");
 }
 
+static void print_z80(const char *name, const struct program *program) {
+    static const char *const mnemonics[] = {"and     ", "or      ", "xor     ", "ld      a,"};
+    static const char names[] = "bdcelh";
+    int registers[MAX_OPERANDS];
+    allocate(program, registers);
+    printf("\n%s macro use\n", name);
+    for (int i = 0; i < program->count; i++) {
+        const struct store *store = &program->stores[i];
+        for (int j = 0; j < store->length; j++) {
+            if (store->chain[j].operand == ONES)
+                puts("        cpl");
+            else
+                printf("        %s%c\n", mnemonics[store->chain[j].operation], names[registers[store->chain[j].operand]]);
+        }
+        if (registers[FIRST_STORED + i] >= 0)
+            printf("        ld      %c,a\n", names[registers[FIRST_STORED + i]]);
+        if (store->output != TEMPORARY)
+            printf("        use     %d\n", store->output);
+    }
+    puts("        endm");
+}
+
 static int read_box(const char *text, truth_table outputs[BITS]) {
     static const char digits[] = "0123456789abcdef";
     int inverse = *text == '~';
@@ -244,16 +305,22 @@ static int read_box(const char *text, truth_table outputs[BITS]) {
 int main(int argc, char **argv) {
     truth_table outputs[BITS] = {0};
     int mixes = argc == 5 && strcmp(argv[4], "mix") == 0;
-    if (argc != 4 + mixes || !read_box(argv[2], outputs)) {
-        fputs("usage: search NAME [~]SIXTEEN_HEX_DIGITS STEPS [mix]\n", stderr);
+    const char *spoils = argc == 5 && strncmp(argv[4], "z80:", 4) == 0 && strlen(argv[4]) == 4 + BITS ? argv[4] + 4 : NULL;
+    if (argc != 4 + (mixes || spoils) || !read_box(argv[2], outputs)) {
+        fputs("usage: search NAME [~]SIXTEEN_HEX_DIGITS STEPS [mix | z80:SPOILS]\n", stderr);
         return 2;
     }
-    struct program best = anneal(outputs, atol(argv[3]), mixes);
+    struct program best = anneal(outputs, atol(argv[3]), mixes, spoils);
     if (best.count == 0) {
         fprintf(stderr, "%s: no program found; allow more steps\n", argv[1]);
         return 1;
     }
-    print(argv[1], &best);
-    fprintf(stderr, "%s: %d cycles\n", argv[1], best.cycles + mixes * BITS * READ_CYCLES);
+    if (spoils) {
+        print_z80(argv[1], &best);
+        fprintf(stderr, "%s: %d instructions\n", argv[1], best.cycles / Z80_INSTRUCTION_COST);
+    } else {
+        print_hc05(argv[1], &best);
+        fprintf(stderr, "%s: %d cycles\n", argv[1], best.cycles + mixes * BITS * READ_CYCLES);
+    }
     return 0;
 }

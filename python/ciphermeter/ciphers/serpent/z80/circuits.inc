@@ -1,0 +1,101 @@
+; The S-box layer of a round, bitsliced. A slice of the prekeys passes through its box in one bank, and each output
+; meets the state's slice in the other, so the subkey is never stored.
+
+        include "inverse-sboxes.inc"
+        include "key-sboxes.inc"
+        include "sboxes.inc"
+
+; Expands box n of a family. The macro `use` finds the number of outputs that are still to come in `outputs_left`.
+apply_box macro family, n, use
+outputs_left set 4
+        for     box, n, n
+        family\box use
+        endfor
+        endm
+
+; Returns from the other bank, unless that was the box's last output.
+back_unless_last macro
+outputs_left set outputs_left - 1
+        if      outputs_left
+        exx
+        endif
+        endm
+
+; What is done with the outputs.
+
+mix_into_other_bank macro word
+        exx
+        on_word xor, word
+        set_word word
+        back_unless_last
+        endm
+
+put_in_other_bank macro word
+        exx
+        set_word word
+        exx
+        endm
+
+put_in_boxed macro word
+        store_boxed word, this_slice
+        endm
+
+mix_into_boxed macro word
+        exx
+        on_word xor, word
+        back_unless_last
+        put_in_boxed word
+        endm
+
+; XORs slice k of subkey j into the slice in the registers.
+mix_subkey macro j, k
+        exx
+        fetch_prekeys j, k
+        if      FAST
+        apply_box key_sbox, key_box(j), mix_into_other_bank
+        else
+        for     n, key_box(j), key_box(j)
+        call    mix_through_box\n
+        endfor
+        endif
+        endm
+
+; Round j's subkey and S-box, or their inverses, from `state` to `boxed`.
+box_layer macro j
+        for     k, 0, 3
+this_slice set  k
+        fetch_state k
+        if      !DECRYPT
+        mix_subkey j, k
+        apply_box sbox, j & 7, put_in_boxed
+        else
+        if      FAST
+        apply_box inverse_sbox, j & 7, put_in_other_bank
+        else
+        for     n, j & 7, j & 7
+        call    invert_box\n
+        endfor
+        endif
+        fetch_prekeys j, k
+        apply_box key_sbox, key_box(j), mix_into_boxed
+        endif
+        endfor
+        endm
+
+box_tables macro
+        endm
+
+box_routines macro
+        for     n, 0, FAST ? -1 : 7
+        if      DECRYPT
+invert_box\n
+        apply_box inverse_sbox, n, put_in_other_bank
+        ret
+        endif
+        if      !DECRYPT || n == key_box(32)
+mix_through_box\n
+        apply_box key_sbox, n, mix_into_other_bank
+        ret
+        endif
+        endfor
+        endm
