@@ -1,4 +1,4 @@
-; Rijndael in little RAM and ROM: one round in a loop, with round keys made on the fly from a copy of the key.
+; Rijndael in little RAM and ROM: a loop of rounds, with round keys made on the fly from a copy of the key.
 ; To decrypt, the schedule stores the end of the expanded key, and the rounds work back from there.
 ;
 ; DOUBLING_TABLE = 1 spends a table on the doublings of MixColumns.
@@ -7,23 +7,21 @@
         include "in-place.inc"
         include "running-key.inc"
 
-; A 128-bit key is one round key, so it stands at a fixed place and is added along with the S-boxes.
-SHORT_KEY       equ     KEY_BITS == 128
+; Doubling without a table or a branch takes two bytes of RAM, which the smallest build does not spend.
+REDUCTION_IN_RAM equ    !DOUBLING_TABLE && (DECRYPT || KEY_BITS > 128)
 
         org     RAM_START
-        if      DECRYPT && !DOUBLING_TABLE
-reduction rmb   2                               ; 0 and $1B, at an even address
-        elif    !DECRYPT
+        if      REDUCTION_IN_RAM
+        align   2
+reduction rmb   2                               ; 0 and $1B
+        endif
+        if      !DECRYPT
 column_sum rmb  1
         endif
 block   rmb     16
 running_key rmb KEY_BYTES
 kept_key rmb    KEY_BYTES
 rcon    rmb     1                               ; the constant of the schedule's next step
-        if      !SHORT_KEY
-key_offset rmb  1                               ; how much of the running key lies before the next round key
-rounds_left rmb 1
-        endif
 
 key     equ     DECRYPT ? running_key : kept_key
 
@@ -51,24 +49,68 @@ substitute_word_\first
         rts
         endfor
 
+; Decrypts `block`.
+run     prepare_doubling
+        if      KEY_BYTES > 16
+        copy_bytes running_key + 16, kept_key + 16, KEY_BYTES - 16
+        endif
+        ldx     #15
+.copy   lda     kept_key,x
+        sta     running_key,x
+        eor     block,x
+        sta     block,x
+        decx
+        bpl     .copy
+        lda     #round_constant(KEY_STEPS - 1)
+        sta     rcon
+.round  for     phase, PHASES - 1, 0, -1
+        step_key_back phase
+        unsubstitute_and_add_key phase
+        if      phase > 0
+        jsr     mix
+        endif
+        endfor
+        if      PHASES == 1
+        halve_rcon
+        else
+        lda     rcon
+        endif
+        bne     .mix
+        rts
+
+        if      PHASES == 1
+.mix    unmix_columns
+        jmp     .round
+        else
+.mix    bsr     mix
+        jmp     .round
+
+mix     unmix_columns
+        rts
         endif
 
-        if      SHORT_KEY && !DECRYPT
+        else
 
 ; Encrypts `block`.
-run     ldx     #3
-.copy   for     column, 0, 3
-        lda     kept_key + 4 * column,x
-        sta     running_key + 4 * column,x
+run     prepare_doubling
+        ldx     #3
+.copy   for     word, 0, KEY_WORDS - 1
+        lda     kept_key + 4 * word,x
+        sta     running_key + 4 * word,x
         endfor
         decx
         bpl     .copy
         lda     #1
-.round  sta     rcon
-        add_key_and_substitute running_key
-        step_key
+.first  sta     rcon
+.round  for     phase, 0, PHASES - 1
+        if      phase > 0
+        jsr     mix
+        endif
+        add_key_and_substitute phase
+        step_key phase
+        endfor
         lda     rcon
-        cmp     #round_constant(ROUNDS - 1)
+        cmp     #PHASES == 1 ? round_constant(ROUNDS - 1) : low(1 << KEY_STEPS)
         bne     .mix
         ldx     #3
 .add    for     column, 0, 3
@@ -79,98 +121,18 @@ run     ldx     #3
         decx
         bpl     .add
         rts
+
+        if      PHASES == 1
 .mix    mix_columns
         double_rcon
+        jmp     .first
+        else
+.mix    bsr     mix
         jmp     .round
 
-        elif    SHORT_KEY
-
-; Decrypts `block`.
-run     prepare_doubling
-        ldx     #15
-.copy   lda     kept_key,x
-        sta     running_key,x
-        eor     block,x
-        sta     block,x
-        decx
-        bpl     .copy
-        lda     #round_constant(ROUNDS - 1)
-        sta     rcon
-.round  step_key_back
-        substitute_state inverse_sbox, running_key
-        halve_rcon
-        bne     .mix
+mix     mix_columns
         rts
-.mix    unmix_columns
-        jmp     .round
-
-        else
-
-; Adds the next round key to `block`. A step of the schedule may fall between its halves.
-add_round_key
-        for     n, 0, 1
-.half   equ     DECRYPT ? 8 - 8 * n : 8 * n
-        jsr     next_half_key
-        for     i, 0, 7
-        lda     block + .half + i
-        eor     running_key + i,x
-        sta     block + .half + i
-        endfor
-        endfor
-        rts
-
-; X = the offset in the running key of the next eight bytes.
-next_half_key
-        lda     key_offset
-        if      DECRYPT
-        beq     .step
-.ready  sub     #8
-        tax
-        else
-        cmp     #KEY_BYTES
-        beq     .step
-.ready  tax
-        add     #8
         endif
-        sta     key_offset
-        rts
-.step   if      DECRYPT
-        step_key_back
-        halve_rcon
-        lda     #KEY_BYTES
-        else
-        step_key
-        lsl     rcon                            ; long keys take too few steps for it to overflow
-        clra
-        endif
-        jmp     .ready
-
-; Encrypts or decrypts `block`.
-run     prepare_doubling
-        copy_bytes running_key, kept_key, KEY_BYTES
-        lda     #DECRYPT ? round_constant(KEY_STEPS - 1) : 1
-        sta     rcon
-        lda     #DECRYPT ? 16 : 0
-        sta     key_offset
-        lda     #ROUNDS
-        sta     rounds_left
-        if      DECRYPT
-        jsr     add_round_key
-.round  substitute_state inverse_sbox
-        jsr     add_round_key
-        dec     rounds_left
-        bne     .mix
-        rts
-.mix    unmix_columns
-        else
-.round  jsr     add_round_key
-        substitute_state sbox
-        dec     rounds_left
-        bne     .mix
-        jmp     add_round_key
-.mix    mix_columns
-        endif
-        jmp     .round
 
         endif
 

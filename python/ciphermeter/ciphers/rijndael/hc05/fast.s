@@ -7,15 +7,17 @@
 
 is_stored       function word = !HALF_SUBKEYS || word & 1 || word < KEY_WORDS + 4 || word >= 4 * ROUNDS
 stored_before   function word = word == 0 ? 0 : stored_before(word - 1) + is_stored(word - 1)
-subkey          function word, row = key + 4 * stored_before(word) + (row & 3)
+subkey_word     function word = word < 4 * ROUNDS ? key + 4 * stored_before(word) : last_key + 4 * (word & 3)
+subkey          function word, row = subkey_word(word) + (row & 3)
 
         org     RAM_START
-key     rmb     4 * stored_before(LAST_WORD + 1)        ; the schedule expands it in place
+key     rmb     4 * stored_before(4 * ROUNDS)   ; the schedule expands it in place
 block   rmb     16
 spare   rmb     16
         if      !DECRYPT
 column_sum rmb  1
         endif
+        rmb_anywhere last_key, 16
 
 ; A ^= a byte of the expanded key.
 add_subkey macro word, row

@@ -5,24 +5,48 @@ key_byte        function word, row = running_key + 4 * (word % KEY_WORDS) + (row
 ; The byte whose substitute goes into `row` of the run that starts at word `first`. Only the first run rotates it.
 feeding_byte    function first, row = key_byte(first + KEY_WORDS - 1, row + (first == 0))
 
-; One step forwards, a row at a time, so that each new byte is still in A when the next needs it.
-step_key macro
-        for     first, 0, KEY_WORDS - 1, RUN_WORDS
+; After a round has used its key, four new words take the place of the four old ones. That place comes round again
+; after PHASES rounds. With six words in the ring a round key can wrap, and is then two runs.
+PHASES          equ     KEY_WORDS == 6 ? 3 : KEY_WORDS / 4
+phase_start     function phase = 4 * phase % KEY_WORDS
+wraps           function phase = phase_start(phase) + 4 > KEY_WORDS
+
+; Replaces the round key of `phase` with the next four words.
+step_key macro  phase
+        if      wraps(phase)
+        extend_run phase_start(phase), KEY_WORDS - 1
+        extend_run 0, 1
+        else
+        extend_run phase_start(phase), phase_start(phase) + 3
+        endif
+        endm
+
+; Renews some words, a row at a time, so that each new byte is still in A when the next needs it.
+extend_run macro first, last
+.boxed  equ     first % RUN_WORDS == 0
+        if      .boxed
         ldx     feeding_byte(first, 0)
+        endif
         for     row, 4, 1, -1
+        if      .boxed
         lda     sbox,x
-        if      row > 1
+        else
+        lda     key_byte(first - 1, row)
+        endif
+        if      .boxed && row > 1
         ldx     feeding_byte(first, row - 1)    ; before this row overwrites it
         endif
         if      first == 0 && row == 4
         eor     rcon
         endif
-        for     word, first, first + RUN_WORDS - 1
+        for     word, first, last
         eor     key_byte(word, row)
         sta     key_byte(word, row)
         endfor
         endfor
-        endfor
+        if      first == 0 && PHASES > 1
+        lsl     rcon                            ; long keys take too few steps to need the reduction
+        endif
         endm
 
 ; The part of a step that changes the first word of a run. It is its own inverse.
@@ -51,19 +75,39 @@ chain_run macro first
         bne     .row
         endm
 
-; One step back. The source supplies substitute_word as the routines substitute_word_0 and, if need be, _4.
-step_key_back macro
-        for     first, KEY_WORDS - RUN_WORDS, 0, -RUN_WORDS
+; Undoes step_key. The source supplies substitute_word as the routines substitute_word_0 and, if need be, _4.
+step_key_back macro phase
+        if      wraps(phase)
+        retract_run 0, 1
+        retract_run phase_start(phase), KEY_WORDS - 1
+        else
+        retract_run phase_start(phase), phase_start(phase) + 3
+        endif
+        endm
+
+; Undoes extend_run. A 128-bit key has to save ROM, and so loops over the rows.
+retract_run macro first, last
+.boxed  equ     first % RUN_WORDS == 0
+        if      PHASES == 1
         ldx     #3
-.row    for     word, first + RUN_WORDS - 1, first + 1, -1
+.row    for     word, last, first + 1, -1
         lda     key_byte(word - 1, 0),x
         eor     key_byte(word, 0),x
         sta     key_byte(word, 0),x
         endfor
         decx
         bpl     .row
-        call    substitute_word_\first
+        else
+        for     word, last, first + .boxed, -1
+        xor32   key_byte(word, 0), key_byte(word, 0), key_byte(word - 1, 0)
         endfor
+        endif
+        if      .boxed
+        call    first == 0 ? substitute_word_0 : substitute_word_4
+        endif
+        if      first == 0 && PHASES > 1
+        lsr     rcon
+        endif
         endm
 
 ; A = twice `rcon`, which is public.

@@ -63,6 +63,7 @@ mds     macro   to, addend=
         endfor
         endm
 
+; The S-boxes of the h behind subkey `pair` + `odd`.
 subkey_boxes macro odd
         for     i, 0, 3
         subkey_stages i, odd
@@ -124,7 +125,7 @@ end_round macro side
 
         org     ROM_START
 
-; Makes `sbox_key`.
+; Makes `sbox_key`. Clobbers `block`.
 schedule
         reed_solomon block
         rts
@@ -136,7 +137,7 @@ next_pair
         subkey_pair
         brset   7, pair, round
 
-        clrx
+        clrx                                    ; whitening: bit 1 of `pair` tells which half
         brclr   1, pair, .whiten
         ldx     #8
 .whiten for     word, 0, 4, 4
@@ -161,7 +162,7 @@ round   g_boxes second_input
         end_round 0
 .other  end_round 8
 
-; The last round of the specification leaves out the exchange of halves, so here it is the only one to make it.
+; The specification exchanges the halves in all rounds but the last, an odd number of times.
 exchange
         ldx     #7
 .next   lda     block,x
