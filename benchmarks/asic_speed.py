@@ -107,7 +107,7 @@ def scaling() -> bool:
     cells, work = large.cells / small.cells, own / small_own
     both = (own + kernel) / (small_own + small_kernel)
     print(f"{cells:.1f} times the cells take {work:.1f} times as long, or {both:.1f} with the kernel")
-    return work / cells < MAX_GROWTH_PER_CELL
+    return bool(work / cells < MAX_GROWTH_PER_CELL)
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from ciphermeter import catalog
+from ciphermeter.catalog.model import usual_size
 from ciphermeter.errors import Failure
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.targets.asic import ASIC, elaboration
@@ -112,9 +113,11 @@ def figures(cipher, **options):
 
 
 def job(cipher, implementation=None, **options):
+    loaded = catalog.load(cipher)
     selection = Selection(
         targets=("asic",),
+        key_bits=(usual_size(loaded.key_bits),),
         implementations=(implementation,) if implementation else (),
         options={name: (value,) for name, value in options.items()},
     )
-    return jobs_for(catalog.load(cipher), selection)[0]
+    return jobs_for(loaded, selection)[0]

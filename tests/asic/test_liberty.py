@@ -25,7 +25,7 @@ def in_other_units(text):
 
 def with_axes_swapped(text):
     template = re.search(
-        r"variable_1 : (\w+); variable_2 : (\w+);\s+index_1 (\(.*?\)); index_2 (\(.*?\));", text
+        r"variable_1 : (\w+);\s+variable_2 : (\w+);\s+index_1 (\(.*?\)); index_2 (\(.*?\));", text
     )
     swapped = "variable_1 : {1}; variable_2 : {0}; index_1 {3}; index_2 {2};".format(*template.groups())
     row_of_two = f'"({NUMBER}), ({NUMBER})"'

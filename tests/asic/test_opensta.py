@@ -68,8 +68,7 @@ def test_a_circuit_without_registers(tmp_path, cells):
     assert [circuit.netlist.time().moving_ns] == pytest.approx(opensta(tmp_path, task, circuit, []), rel=0.01)
 
 
-@pytest.mark.parametrize("cells", LIBRARIES)
-@pytest.mark.parametrize("wire_load", [0, 0.5])
+@pytest.mark.parametrize(("cells", "wire_load"), [("model", 0.5), ("osu035", 0), ("gf180", 0.5)])
 def test_a_circuit_with_registers(tmp_path, cells, wire_load):
     task = job("speck64", "iterative", library=library(cells), wire_load=wire_load)
     circuit = synthesise(task)

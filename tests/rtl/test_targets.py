@@ -2,8 +2,7 @@
 
 import pytest
 
-import ciphermeter as cm
-from asic_support import library
+from asic_support import figures, library
 
 # The paper's total of gates, and the component that each round puts on the critical path, with its count.
 FINALISTS = {
@@ -15,16 +14,10 @@ FINALISTS = {
 }
 
 
-def figures(cipher, implementation, **options):
-    (row,) = cm.measure(cipher, targets="asic", implementations=implementation, key_bits=128, options=options)
-    assert row.ok, row.reason
-    return row.figures
-
-
 @pytest.mark.parametrize("cipher", FINALISTS)
 def test_an_unrolled_finalist_has_the_papers_path_in_fewer_gates(cipher):
     gates, component, count = FINALISTS[cipher]
-    found = figures(cipher, "unrolled")
+    found = figures(cipher, implementation="unrolled")
     assert found["gates"] < gates
     assert found["path_breakdown"][component]["count"] == count
     assert found["cycles_block"] == 1
@@ -32,9 +25,20 @@ def test_an_unrolled_finalist_has_the_papers_path_in_fewer_gates(cipher):
 
 @pytest.mark.parametrize(("cipher", "limit_ns"), [("rijndael", 32), ("rc6", 175)])
 def test_unrolled_encryption_is_fast_on_a_real_library(cipher, limit_ns):
-    found = figures(cipher, "unrolled", library=library("osu035"), wire_load=0)
+    found = figures(cipher, implementation="unrolled", library=library("osu035"), wire_load=0)
     assert found["encrypt_path_ns"] <= limit_ns
 
 
 def test_iterative_aes_is_small():
-    assert figures("rijndael", "iterative-tower")["gates"] < 12_000
+    assert figures("rijndael", implementation="iterative-tower")["gates"] < 12_000
+
+
+@pytest.mark.parametrize(("cipher", "implementation"), [("speck64", "iterative"), ("present", "unrolled")])
+def test_the_model_is_close_to_a_real_library(cipher, implementation):
+    """benchmarks/asic_libraries.py does this for every circuit."""
+    model, real = (
+        figures(cipher, implementation=implementation, library=library(cells), corner="typical", wire_load=0)
+        for cells in ("model", "osu035")
+    )
+    for name in ("gates", "critical_path_ns"):
+        assert model[name] == pytest.approx(real[name], rel=0.15)
