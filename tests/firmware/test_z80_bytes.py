@@ -1,7 +1,6 @@
 """The Z80 firmware for Rijndael, Twofish and MISTY1 keeps to its bytes, its T-states and its contracts."""
 
 import functools
-import random
 
 import pytest
 
@@ -99,19 +98,26 @@ def test_the_contract_says_what_was_measured(cipher, implementation, target, sou
     assert ("uses up `key`" in contract) != ours["keeps_key"]
 
 
-@pytest.mark.parametrize("key_bits", [128, 192, 256])
-def test_compact_rijndael_decryption_gives_the_key_back(key_bits):
+@pytest.mark.parametrize(
+    ("key_bits", "ciphertext"),
+    [  # FIPS 197, appendix C
+        (128, "69c4e0d86a7b0430d8cdb78070b4c55a"),
+        (192, "dda97ca4864cdfe06eaf70a0ec0d7191"),
+        (256, "8ea2b7ca516745bfeafc49904b496089"),
+    ],
+)
+def test_compact_rijndael_decryption_gives_the_key_back(key_bits, ciphertext):
     places = {"ROM_START": 0, "RAM_START": 0xC000}
     defines = {**places, "KEY_BITS": key_bits, "DECRYPT": 1, "DOUBLING_TABLE": 1}
     program = cm.assemble(CIPHERS / "rijndael/z80/compact-decrypt.s", "z80", defines)
-    machine, chance, at = cm.Machine("z80"), random.Random(key_bits), program.symbols
+    machine, at = cm.Machine("z80"), program.symbols
     for address, content in program.segments:
         machine.write(address, content)
-    key = chance.randbytes(key_bits // 8)
+    key, block = bytes(range(key_bits // 8)), bytes(range(0, 256, 0x11))
     machine.write(at["key"], key)
-    for block in (chance.randbytes(16) for _ in range(2)):
+    for _ in range(2):
         machine.call(at["schedule"])
-        machine.write(at["block"], cm.cipher("rijndael").encrypt(key, block))
+        machine.write(at["block"], bytes.fromhex(ciphertext))
         machine.call(at["run"])
         assert machine.read(at["block"], 16) == block and machine.read(at["key"], len(key)) == key
 

@@ -97,11 +97,7 @@ decrypt_column macro
         tables
 
         if      DECRYPT
-; Expands `key`. Clobbers the first bank.
-schedule
-        ld      h,high(sbox)
-        make_words 0, LAST_WORD
-        ret
+schedule expansion_routine
         endif
 
 ; Transforms `block`. Interrupts must be off. Clobbers the first bank.

@@ -127,11 +127,7 @@ this_column set column
         tables
 
         if      STORED_KEY
-; Expands `key`. Clobbers the first bank.
-schedule
-        ld      h,high(sbox)
-        make_words 0, LAST_WORD
-        ret
+schedule expansion_routine
         endif
 
 ; Transforms `block`. Interrupts must be off. Clobbers the first bank and IX; without STORED_KEY also the second bank

@@ -155,3 +155,10 @@ pointer set     -2
         ld      h,d
         endif
         endm
+
+; A routine that expands all of `key`. Clobbers the first bank.
+expansion_routine macro
+        ld      h,high(sbox)
+        make_words 0, LAST_WORD
+        ret
+        endm
