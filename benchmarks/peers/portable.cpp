@@ -69,7 +69,8 @@ void enter_botan(Race &race) {
 void enter_gcrypt(Race &race) {
     const Gcrypt linked{RTLD_DEFAULT};
     size_t size = race.block_bytes;
-    gcry_cipher_hd_t ecb = race.in_gcrypt(linked, GCRY_CIPHER_MODE_ECB), cbc = race.in_gcrypt(linked, GCRY_CIPHER_MODE_CBC);
+    gcry_cipher_hd_t ecb = race.in_gcrypt(linked, GCRY_CIPHER_MODE_ECB);
+    gcry_cipher_hd_t cbc = race.in_gcrypt(linked, GCRY_CIPHER_MODE_CBC);
     if (!ecb) return;
     auto run = race.decrypting() ? gcry_cipher_decrypt : gcry_cipher_encrypt;
     race.enter("libgcrypt", [=](uint8_t *block) { run(ecb, block, size, nullptr, 0); });

@@ -78,11 +78,12 @@ void enter_gcrypt(Race &race, const Gcrypt &gcrypt, bool decrypting) {
     if (decrypting) modes.insert({{"CBC", GCRY_CIPHER_MODE_CBC}, {"CFB", GCRY_CIPHER_MODE_CFB}});
     else modes["CTR"] = GCRY_CIPHER_MODE_CTR;
     auto run = decrypting ? gcrypt.cipher_decrypt : gcrypt.cipher_encrypt;
+    std::string version = gcrypt.check_version(nullptr);
     for (auto [mode, number] : modes) {
         gcry_cipher_hd_t handle = race.in_gcrypt(gcrypt, number);
         if (!handle) continue;
         if (mode == "OCB") gcrypt.cipher_setiv(handle, buffer, 12);
-        race.enter(std::string("libgcrypt ") + gcrypt.check_version(nullptr), mode, decrypting, [=] {
+        race.enter("libgcrypt " + version.substr(0, version.find('-')), mode, decrypting, [=] {
             if (run(handle, buffer, BYTES, nullptr, 0)) give_up("libgcrypt refuses a call");
         });
     }
@@ -90,7 +91,7 @@ void enter_gcrypt(Race &race, const Gcrypt &gcrypt, bool decrypting) {
 
 void enter_nettle(Race &race, bool decrypting) {
     NettleCipher cipher = race.in_nettle(decrypting);
-    std::string name = "Nettle " + std::to_string(nettle_version_major()) + "." + std::to_string(nettle_version_minor());
+    auto name = "Nettle " + std::to_string(nettle_version_major()) + "." + std::to_string(nettle_version_minor());
     if (cipher.run) race.enter(name, "ECB", decrypting, [=] { cipher.run(cipher.keyed, BYTES, buffer, buffer); });
 }
 

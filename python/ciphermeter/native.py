@@ -68,6 +68,10 @@ class NativeCipher:
         """Run a hash function's step over the blocks in turn, and give the last chaining value."""
         return self._apply("compress", chaining_value, data)
 
+    def implementation(self, key_bits: int, operation: Operation = "encrypt") -> str:
+        """Name the implementation that serves this key size and operation: the fastest on this CPU."""
+        return self._load(operation, key_bits).implementation
+
     def _apply(self, operation: Operation, key: "ReadableBuffer", data: "ReadableBuffer") -> bytes:
         secret = memoryview(key).tobytes()
         with memoryview(data) as view:

@@ -1,7 +1,8 @@
-/* Compares a vector implementation with the portable one on every count of blocks up to MOST_BLOCKS.
+/* Compares a vector implementation with the portable one on every count of blocks, to past two full batches.
  *
  * The portable C is compiled apart, with its names changed to reference_. Each buffer ends where its allocation does,
  * so that AddressSanitizer sees one byte too many, and starts at an address that changes with the count. */
+#define _POSIX_C_SOURCE 200112L
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,9 @@ typedef void bulk_function(const struct cm_schedule *, const uint8_t *, uint8_t 
 
 setup_function reference_setup_encrypt, reference_setup_decrypt;
 block_function reference_encrypt, reference_decrypt;
-extern const size_t reference_schedule_bytes;
+extern const size_t reference_schedule_bytes, batch_blocks;
 
-enum { MOST_BYTES = MOST_BLOCKS * CM_BLOCK_BYTES, JUNK = 0xa5 };
+enum { BEYOND = 8, KEYS = 4, JUNK = 0xa5 };
 
 static uint8_t *allocate(size_t bytes) {
     void *memory;
@@ -37,13 +38,14 @@ static void insist(int holds, const char *operation, const char *what, size_t bl
 
 static void compare(const char *operation, setup_function *setup, block_function *single, bulk_function *bulk,
                     setup_function *reference_setup, block_function *reference) {
-    static uint8_t key[CM_KEY_BYTES], given[MOST_BYTES], expected[MOST_BYTES], one[CM_BLOCK_BYTES];
+    size_t most_blocks = 2 * batch_blocks + BEYOND, most_bytes = most_blocks * CM_BLOCK_BYTES;
+    uint8_t key[CM_KEY_BYTES], one[CM_BLOCK_BYTES], *given = allocate(most_bytes), *expected = allocate(most_bytes);
     void *schedule = allocate(cm_schedule_bytes), *reference_schedule = allocate(reference_schedule_bytes);
-    for (size_t blocks = 0; blocks <= MOST_BLOCKS; blocks++) {
-        if (blocks % (MOST_BLOCKS / 8) == 0) {
-            randomise(key, sizeof key), randomise(given, sizeof given);
+    for (size_t blocks = 0; blocks <= most_blocks; blocks++) {
+        if (blocks % (most_blocks / KEYS + 1) == 0) {
+            randomise(key, sizeof key), randomise(given, most_bytes);
             setup(schedule, key), reference_setup(reference_schedule, key);
-            for (size_t at = 0; at < MOST_BYTES; at += CM_BLOCK_BYTES)
+            for (size_t at = 0; at < most_bytes; at += CM_BLOCK_BYTES)
                 reference(reference_schedule, given + at, expected + at);
             single(schedule, given, one);
             insist(!memcmp(one, expected, sizeof one), operation, "a single block differs", blocks);
@@ -59,7 +61,7 @@ static void compare(const char *operation, setup_function *setup, block_function
         insist(in[-1] == JUNK && (!out_offset || out[-1] == JUNK), operation, "writes before its output", blocks);
         free(in - in_offset), free(out - out_offset);
     }
-    free(schedule), free(reference_schedule);
+    free(schedule), free(reference_schedule), free(given), free(expected);
 }
 
 int main(void) {

@@ -2,7 +2,7 @@
 # Rewrites the headers that hold the built-in ciphers' S-box circuits.
 #
 #   generate.sh portable    two minutes
-#   generate.sh simd        seven minutes with AVX-512
+#   generate.sh simd        six minutes with AVX-512
 set -eu
 here=$(dirname "$0")
 ciphers=$here/../../python/ciphermeter/ciphers

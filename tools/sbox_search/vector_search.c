@@ -6,8 +6,8 @@
  * function of three signals. The plain gates are AND, AND-NOT, OR and XOR, which map zeros to zero: so a plain circuit
  * takes its input XORed with NAME_flips, an input that the box maps to zero.
  *
- * As in search.c, this anneals over correct circuits, and the same arguments give the same circuit. Every signal is
- * kept zero on input 0, so that none is the complement of another.
+ * As in search.c, this anneals over correct circuits, here by rebuilding a gate together with those that only it uses;
+ * and the same arguments give the same circuit. Every signal is kept zero on input 0, so none is another's complement.
  */
 #include <math.h>
 #include <stdint.h>
@@ -289,7 +289,8 @@ static void spell_gate(char *text, const struct circuit *c, int node, char names
 static void print(const struct circuit *c, const char *name) {
     char names[MAX_NODES][8], text[64];
     int column = 0;
-    printf("/* %d gates */\nCM_INLINE void %s(const cm_vector x[%d], cm_vector y[4]) {", c->count - inputs, name, inputs);
+    printf("/* %d gates */\n", c->count - inputs);
+    printf("CM_INLINE void %s(const cm_vector x[%d], cm_vector y[4]) {", name, inputs);
     for (int node = 0; node < c->count; node++) {
         sprintf(names[node], node < inputs ? "x[%d]" : "t%d", (uint8_t)(node < inputs ? node : node - inputs));
         if (node < inputs) continue;

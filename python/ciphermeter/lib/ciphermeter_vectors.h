@@ -19,7 +19,8 @@ typedef uint64_t cm_vector64 __attribute__((vector_size(CM_VECTOR_BYTES)));
 /* An unrolled loop, for arrays of vectors that are to stay in registers. */
 #define CM_EACH(index, count) CM_UNROLL for (int index = 0; index < (count); index++)
 
-CM_HELPER cm_vector cm_splat(uint32_t word) { return (cm_vector){0} + word; }
+/* Makes the compiler read a table anew. It would rather keep it and, short of registers, copy it to the stack. */
+#define CM_READ_AFRESH(pointer) __asm__ volatile("" : "+r"(pointer))
 
 CM_HELPER cm_vector cm_load(const void *bytes) {
     cm_vector x;
@@ -35,8 +36,10 @@ CM_HELPER void cm_store(void *bytes, cm_vector x) { memcpy(bytes, &x, sizeof x);
  *   CM_ZIP(bits, half, a, b)      the elements of the `low` or `high` halves of a and b, in turn
  *   CM_ROTL(x, count)             by a constant
  *   cm_rotl_each, cm_rotr_each    by the low five bits of each word of a second vector
+ *   cm_gather(table, indices)     a word of the table for each word
  *   cm_xor3(a, b, c)
- *   cm_select(mask, a, b)         the bits of a where the mask is set, else those of b */
+ *   cm_select(mask, a, b)         the bits of a where the mask is set, else those of b
+ * SSSE3 lacks the rotations by a vector and the gather; AVX-512 has look-ups of bytes in place of the gather. */
 #if defined(__aarch64__)
 #include "vector/neon.h"
 #else
@@ -75,12 +78,12 @@ CM_HELPER void cm_store_blocks(uint8_t *out, int group, cm_vector x[4]) {
     CM_EACH(i, 4) cm_store(out + (4 * group + i) * CM_VECTOR_BYTES, x[i]);
 }
 
-/* Defines cm_encrypt_blocks or cm_decrypt_blocks from a function that takes exactly `size` blocks. What is left over
+/* Defines cm_encrypt_blocks or cm_decrypt_blocks from a function that takes exactly BATCH_BLOCKS. What is left over
  * is padded to a batch, unless it is so little that single blocks are quicker. */
 #define CM_FEW_BLOCKS 3
-#define CM_IN_BATCHES(operation, batch, size) \
+#define CM_IN_BATCHES(operation, batch) \
     void cm_##operation##_blocks(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out, size_t blocks) { \
-        enum { BATCH_BYTES = (size) * CM_BLOCK_BYTES }; \
+        enum { BATCH_BYTES = BATCH_BLOCKS * CM_BLOCK_BYTES }; \
         size_t bytes = blocks * CM_BLOCK_BYTES; \
         for (; bytes >= BATCH_BYTES; bytes -= BATCH_BYTES, in += BATCH_BYTES, out += BATCH_BYTES) \
             batch(schedule, in, out); \

@@ -28,6 +28,10 @@ CM_HELPER cm_vector cm_select(cm_vector mask, cm_vector a, cm_vector b) {
     return (cm_vector)vbslq_u8((cm_native)mask, (cm_native)a, (cm_native)b);
 }
 
+CM_HELPER cm_vector cm_gather(const uint32_t *table, cm_vector indices) {
+    return (cm_vector){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
+}
+
 /* A negative count shifts to the right, and one of -32 gives zero. */
 CM_HELPER cm_vector cm_rotl_each(cm_vector x, cm_vector counts) {
     int32x4_t left = (int32x4_t)(counts & 31);

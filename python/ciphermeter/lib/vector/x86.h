@@ -38,18 +38,16 @@ CM_HELPER cm_vector cm_xor3(cm_vector a, cm_vector b, cm_vector c) { return cm_t
 CM_HELPER cm_vector cm_select(cm_vector mask, cm_vector a, cm_vector b) { return cm_ternary(a, b, mask, 0xe4); }
 
 #if defined(__AVX512VBMI__)
-CM_HELPER void cm_store_low_bytes(void *bytes, cm_vector x) { _mm_storeu_si128(bytes, _mm512_cvtepi32_epi8((cm_native)x)); }
-
-/* Replaces the bytes that `chosen` marks by entries of a table of 128, and leaves the others for another call. */
-CM_HELPER cm_vector cm_look_up_some(const uint8_t *table, cm_vector x, __mmask64 chosen) {
-    cm_native low = (cm_native)cm_load(table), high = (cm_native)cm_load(table + 64);
-    return (cm_vector)_mm512_mask2_permutex2var_epi8(low, (cm_native)x, chosen, high);
+CM_HELPER void cm_store_low_bytes(void *bytes, cm_vector x) {
+    _mm_storeu_si128(bytes, _mm512_cvtepi32_epi8((cm_native)x));
 }
 
 /* Replaces each byte by an entry of a table of 256. */
 CM_HELPER cm_vector cm_look_up(const uint8_t *table, cm_vector x) {
-    __mmask64 upper = _mm512_movepi8_mask((cm_native)x);
-    return cm_look_up_some(table + 128, cm_look_up_some(table, x, _knot_mask64(upper)), upper);
+    cm_native halves[2];
+    CM_UNROLL for (int i = 0; i < 2; i++, table += 128)
+        halves[i] = _mm512_permutex2var_epi8((cm_native)cm_load(table), (cm_native)x, (cm_native)cm_load(table + 64));
+    return (cm_vector)_mm512_mask_blend_epi8(_mm512_movepi8_mask((cm_native)x), halves[0], halves[1]);
 }
 #endif
 #else
@@ -59,6 +57,10 @@ CM_HELPER cm_vector cm_xor3(cm_vector a, cm_vector b, cm_vector c) { return a ^ 
 CM_HELPER cm_vector cm_select(cm_vector mask, cm_vector a, cm_vector b) { return b ^ (mask & (a ^ b)); }
 
 #if VECTOR_BITS == 256
+CM_HELPER cm_vector cm_gather(const uint32_t *table, cm_vector indices) {
+    return (cm_vector)_mm256_i32gather_epi32((const int *)table, (cm_native)indices, sizeof *table);
+}
+
 /* Unlike C's shifts, these instructions give zero for a count of 32. */
 CM_HELPER cm_vector cm_rotl_each(cm_vector x, cm_vector counts) {
     return CM_BINARY(sllv_epi32, x, counts & 31) | CM_BINARY(srlv_epi32, x, 32 - (counts & 31));

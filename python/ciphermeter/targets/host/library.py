@@ -43,6 +43,7 @@ class Library(Engine):
 
     def __init__(self, job: Job) -> None:
         """Check the C in a child process, where it may crash, and then check this very library."""
+        self.implementation = job.implementation.name
         harness = examine(job).harness
         verify(job, harness)
         try:

@@ -13,7 +13,11 @@
 #include "plain_sboxes.h"
 #define FLIPS(box) sbox_##box##_flips
 #endif
-#define EACH_BOX(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
+
+/* In this order a round's first boxes need few outputs of the last boxes before, so that rounds overlap. */
+#define EACH_BOX(X) X(8) X(6) X(4) X(3) X(2) X(1) X(7) X(5)
+
+#define BATCH_BLOCKS VECTOR_BITS
 
 struct cm_schedule {
     uint32_t key_bits[STAGES][STAGE_ROUNDS][8][6]; /* each as a word of zeros or of ones */
@@ -36,7 +40,8 @@ static void spread_subkeys(struct cm_schedule *schedule, const uint8_t *key) {
  * the even slices and the right half from the odd ones. This finds a half's bit, counted from 0 on the left. */
 #define SLICE(bit) (62 - 8 * ((bit) % 8) - 2 * ((bit) / 8))
 
-CM_INLINE void bitsliced_round(cm_vector *left, const cm_vector *right, const uint32_t key_bits[8][6]) {
+CM_INLINE void bitsliced_round(cm_vector *left, const cm_vector *right,
+                               const uint32_t key_bits[8][6]) {
     /* Makes the portable tables' P1 to P8 list where each box's outputs go. */
 #undef PLACE
 #define PLACE(n, s, a, b, c, d) {d - 1, c - 1, b - 1, a - 1}
@@ -98,10 +103,10 @@ CM_BATCH void run_batch(const struct cm_schedule *schedule, const uint8_t *in, u
 
 #if CM_ENCRYPT
 CM_EXTEND_PORTABLE(encrypt, spread_subkeys)
-CM_IN_BATCHES(encrypt, run_batch, VECTOR_BITS)
+CM_IN_BATCHES(encrypt, run_batch)
 #endif
 
 #if CM_DECRYPT
 CM_EXTEND_PORTABLE(decrypt, spread_subkeys)
-CM_IN_BATCHES(decrypt, run_batch, VECTOR_BITS)
+CM_IN_BATCHES(decrypt, run_batch)
 #endif

@@ -6,6 +6,7 @@
 #include "ciphermeter_vectors.h"
 
 #define GROUPS 4
+#define BATCH_BLOCKS (GROUPS * CM_VECTOR_WORDS)
 #define EACH_GROUP CM_EACH(g, GROUPS)
 
 /* Either header defines the schedule, add_sbox(), and three functions on a word of each of the four groups:
@@ -108,7 +109,7 @@ CM_BATCH void encrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
 }
 
 CM_EXTEND_PORTABLE(encrypt, add_sbox)
-CM_IN_BATCHES(encrypt, encrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(encrypt, encrypt_batch)
 #endif
 
 #if CM_DECRYPT
@@ -117,5 +118,5 @@ CM_BATCH void decrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
 }
 
 CM_EXTEND_PORTABLE(decrypt, add_sbox)
-CM_IN_BATCHES(decrypt, decrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(decrypt, decrypt_batch)
 #endif

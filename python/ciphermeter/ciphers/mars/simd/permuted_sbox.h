@@ -17,21 +17,19 @@ CM_INLINE void make_indices(cm_vector planes[4], const cm_vector words[4]) {
     cm_to_planes(planes);
 }
 
-/* Else the compiler copies the tables to the stack before each loop, as there are too few registers for them. */
-#define LOAD_AFRESH(pointer) __asm__ volatile("" : "+r"(pointer))
-
 CM_INLINE void look_up_byte(cm_vector entries[4], const struct cm_schedule *schedule, int half,
                             const cm_vector planes[4], int n) {
-    LOAD_AFRESH(schedule);
+    CM_READ_AFRESH(schedule);
     CM_EACH(i, 4) entries[i] = cm_look_up(schedule->planes[i] + 256 * half, planes[n]);
     cm_from_planes(entries);
 }
 
 CM_INLINE void look_up_nine(cm_vector entries[4], const struct cm_schedule *schedule, const cm_vector planes[4]) {
     __mmask64 in_s1 = _mm512_movepi8_mask((cm_native)(planes[1] << 7));
-    LOAD_AFRESH(schedule);
+    CM_READ_AFRESH(schedule);
     CM_EACH(i, 4) {
-        cm_vector s0 = cm_look_up(schedule->planes[i], planes[0]), s1 = cm_look_up(schedule->planes[i] + 256, planes[0]);
+        cm_vector s0 = cm_look_up(schedule->planes[i], planes[0]);
+        cm_vector s1 = cm_look_up(schedule->planes[i] + 256, planes[0]);
         entries[i] = (cm_vector)_mm512_mask_blend_epi8(in_s1, (cm_native)s0, (cm_native)s1);
     }
     cm_from_planes(entries);

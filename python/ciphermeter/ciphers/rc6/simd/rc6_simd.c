@@ -3,9 +3,8 @@
 #include "ciphermeter_vectors.h"
 
 /* Independent groups of blocks, which fill the wait for a product. */
-#ifndef GROUPS
-#define GROUPS 4
-#endif
+#define GROUPS (VECTOR_BITS == 512 ? 8 : 4)
+#define BATCH_BLOCKS (GROUPS * CM_VECTOR_WORDS)
 
 CM_INLINE cm_vector quadratics(cm_vector x) {
     cm_vector product = x * (x + x + 1);
@@ -20,7 +19,7 @@ CM_BATCH void encrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
         cm_load_blocks(state[g], in, g);
         state[g][1] += subkey[0], state[g][3] += subkey[1];
     }
-    _Pragma("GCC unroll 4") for (int round = 0; round < CM_ROUNDS; round++) {
+    CM_EACH(round, CM_ROUNDS) {
         subkey += 2;
         CM_EACH(g, GROUPS) {
             cm_vector *x = state[g], t = quadratics(x[1]), u = quadratics(x[3]);
@@ -34,7 +33,7 @@ CM_BATCH void encrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
     }
 }
 
-CM_IN_BATCHES(encrypt, encrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(encrypt, encrypt_batch)
 #endif
 
 #if CM_DECRYPT
@@ -45,7 +44,7 @@ CM_BATCH void decrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
         cm_load_blocks(state[g], in, g);
         state[g][0] -= subkey[2], state[g][2] -= subkey[3];
     }
-    _Pragma("GCC unroll 4") for (int round = 0; round < CM_ROUNDS; round++) {
+    CM_EACH(round, CM_ROUNDS) {
         CM_EACH(g, GROUPS) {
             cm_vector *x = state[g], t = quadratics(x[0]), u = quadratics(x[2]);
             cm_vector a = cm_rotr_each(x[3] - subkey[0], u) ^ t, c = cm_rotr_each(x[1] - subkey[1], t) ^ u;
@@ -59,5 +58,5 @@ CM_BATCH void decrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
     }
 }
 
-CM_IN_BATCHES(decrypt, decrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(decrypt, decrypt_batch)
 #endif

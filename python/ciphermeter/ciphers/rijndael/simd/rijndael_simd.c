@@ -44,9 +44,8 @@ CM_INLINE void expand_key(struct cm_schedule *schedule, const uint8_t *key, int 
 }
 
 #if COLUMNS == 4
-#ifndef VECTORS
-#define VECTORS 8 /* two AES units, each four cycles deep */
-#endif
+/* Eight would just fill two AES units that are four cycles deep, and any delay would show. */
+#define VECTORS 16
 #define BATCH_BLOCKS (VECTORS * CM_VECTOR_BYTES / 16)
 
 CM_INLINE void run_block(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out, int decrypting) {
@@ -80,7 +79,7 @@ CM_INLINE void run_batch(const struct cm_schedule *schedule, const uint8_t *in, 
     CM_INLINE void operation##_batch(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out) { \
         run_batch(schedule, in, out, decrypting); \
     } \
-    CM_IN_BATCHES(operation, operation##_batch, BATCH_BLOCKS)
+    CM_IN_BATCHES(operation, operation##_batch)
 
 #if CM_ENCRYPT
 DEFINE(encrypt, 0)

@@ -36,7 +36,8 @@ CM_INLINE void run_pairs(const struct cm_schedule *schedule, cm_vector x[][2], i
     }
 }
 
-CM_INLINE void run_blocks(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out, int count, int decrypting) {
+CM_INLINE void run_blocks(const struct cm_schedule *schedule, const uint8_t *in, uint8_t *out, int count,
+                          int decrypting) {
 #define PART(n, part) ((uint8_t *)&x[n / BLOCKS_IN_PAIR][part] + 16 * (n % BLOCKS_IN_PAIR))
     cm_vector x[PAIRS][2] = {{{0}}};
     CM_EACH(n, count) {

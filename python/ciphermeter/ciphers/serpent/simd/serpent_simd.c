@@ -3,9 +3,8 @@
 #include "ciphermeter_vectors.h"
 
 /* Independent groups of blocks, since one round has few operations that can run at once. */
-#ifndef GROUPS
-#define GROUPS (VECTOR_BITS == 256 ? 3 : 4)
-#endif
+#define GROUPS (VECTOR_BITS == 512 ? 6 : 4)
+#define BATCH_BLOCKS (GROUPS * CM_VECTOR_WORDS)
 
 #if VECTOR_BITS == 512
 #include "ternary_sboxes.h"
@@ -53,14 +52,15 @@ CM_BATCH void encrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
     CM_EACH(g, GROUPS) cm_store_blocks(out, g, state[g]);
 }
 
-CM_IN_BATCHES(encrypt, encrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(encrypt, encrypt_batch)
 #endif
 
 #if CM_DECRYPT
 CIRCUITS(unsubstitute_vectors, inverse_, INVERSE_)
 
 CM_INLINE void untransform_vectors(cm_vector state[GROUPS][4]) {
-#define STEP_BACK(i, count, a, b) CM_EACH(g, GROUPS) { cm_vector *x = state[g]; x[i] = cm_xor3(CM_ROTR(x[i], count), a, b); }
+#define STEP_BACK(i, count, a, b) \
+    CM_EACH(g, GROUPS) { cm_vector *x = state[g]; x[i] = cm_xor3(CM_ROTR(x[i], count), a, b); }
     STEP_BACK(2, 22, x[3], x[1] << 7)
     STEP_BACK(0, 5, x[1], x[3])
     STEP_BACK(3, 7, x[2], x[0] << 3)
@@ -83,5 +83,5 @@ CM_BATCH void decrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
     CM_EACH(g, GROUPS) cm_store_blocks(out, g, state[g]);
 }
 
-CM_IN_BATCHES(decrypt, decrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(decrypt, decrypt_batch)
 #endif

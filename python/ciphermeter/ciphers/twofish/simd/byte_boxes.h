@@ -20,7 +20,10 @@ CM_INLINE cm_vector multiply(int coefficient, cm_vector y) {
     return (cm_vector)_mm512_gf2p8affine_epi64_epi8((cm_native)y, _mm512_set1_epi64((long long)matrix), 0);
 }
 
-CM_INLINE void multiples(const struct keyed_boxes *boxes, const cm_vector planes[4], cm_vector y[4][COEFFICIENTS]) {
-    CM_EACH(j, 4) y[j][BY_01] = cm_look_up(boxes->outputs[j], planes[j]);
-    CM_EACH(j, 4) y[j][BY_5B] = multiply(BY_5B, y[j][BY_01]), y[j][BY_EF] = multiply(BY_EF, y[j][BY_01]);
+CM_INLINE void multiples(const struct keyed_boxes *boxes, cm_vector planes[4][2], cm_vector y[4][2][COEFFICIENTS]) {
+    CM_EACH(j, 4) CM_EACH(word, 2) y[j][word][BY_01] = cm_look_up(boxes->outputs[j], planes[j][word]);
+    CM_EACH(j, 4) CM_EACH(word, 2) {
+        y[j][word][BY_5B] = multiply(BY_5B, y[j][word][BY_01]);
+        y[j][word][BY_EF] = multiply(BY_EF, y[j][word][BY_01]);
+    }
 }

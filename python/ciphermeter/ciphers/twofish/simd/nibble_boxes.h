@@ -37,7 +37,8 @@ static void make_box(struct keyed_boxes *boxes, int j, const uint32_t box_key[ST
         uint8_t key = stage < STAGES ? CM_BYTE(box_key[stage], j) : 0;
         for (unsigned n = 0; n < 16; n++) {
             unsigned rotated_back = (n >> 1 | n << 3) & 15;
-            uint8_t a = nibble(t[0], n), high = nibble(t[3], rotated_back) ^ key >> 4, low = nibble(t[2], n) ^ (key & 15);
+            uint8_t a = nibble(t[0], n);
+            uint8_t high = nibble(t[3], rotated_back) ^ key >> 4, low = nibble(t[2], n) ^ (key & 15);
 #define SET_LAYER(layer, u, v, both) \
     boxes->layers[layer][j].to_u[n] = u, boxes->layers[layer][j].to_v[n] = v, boxes->layers[layer][j].to_both[n] = both
             SET_LAYER(2 * stage, skew[a], a, nibble(t[1], rotated_back));
@@ -60,20 +61,24 @@ CM_INLINE void make_boxes(struct keyed_boxes *boxes, const struct portable_sched
     for (int j = 0; j < 4; j++) make_box(boxes, j, box_key);
 }
 
-CM_INLINE void multiples(const struct keyed_boxes *boxes, const cm_vector planes[4], cm_vector y[4][COEFFICIENTS]) {
-#define THROUGH(table, x) cm_shuffle(cm_repeat(table), x)
-    cm_vector u[4], v[4];
-    /* Else the compiler keeps the tables from one call to the next, which takes it more loads and not fewer. */
-    __asm__ volatile("" : "+r"(boxes));
-    CM_EACH(j, 4) {
-        cm_vector a = planes[j] >> 4 & 0x0f0f0f0f, b = planes[j] & 0x0f0f0f0f;
-        u[j] = a ^ b, v[j] = THROUGH(skew, a) ^ b;
+/* Two boxes at a time give four chains of work, which just fit in the registers, and each table is read once. */
+CM_INLINE void multiples(const struct keyed_boxes *boxes, cm_vector planes[4][2], cm_vector y[4][2][COEFFICIENTS]) {
+#define EACH_CHAIN CM_UNROLL for (int j = 2 * pair; j < 2 * pair + 2; j++) CM_EACH(word, 2)
+#define THROUGH(table, nibbles) cm_shuffle(cm_repeat(table), nibbles)
+    cm_vector u[4][2], v[4][2];
+    CM_EACH(pair, 2) {
+        EACH_CHAIN {
+            cm_vector a = planes[j][word] >> 4 & 0x0f0f0f0f, b = planes[j][word] & 0x0f0f0f0f;
+            u[j][word] = a ^ b, v[j][word] = THROUGH(skew, a) ^ b;
+        }
+        CM_EACH(layer, LAYERS) EACH_CHAIN {
+            cm_vector both = THROUGH(boxes->layers[layer][j].to_both, v[j][word]);
+            v[j][word] = THROUGH(boxes->layers[layer][j].to_v, u[j][word]) ^ both;
+            u[j][word] = THROUGH(boxes->layers[layer][j].to_u, u[j][word]) ^ both;
+        }
+        EACH_CHAIN CM_EACH(c, COEFFICIENTS) {
+            y[j][word][c] =
+                THROUGH(boxes->products[j][c].of_u, u[j][word]) ^ THROUGH(boxes->products[j][c].of_v, v[j][word]);
+        }
     }
-    CM_EACH(layer, LAYERS) CM_EACH(j, 4) {
-        cm_vector both = THROUGH(boxes->layers[layer][j].to_both, v[j]);
-        v[j] = THROUGH(boxes->layers[layer][j].to_v, u[j]) ^ both;
-        u[j] = THROUGH(boxes->layers[layer][j].to_u, u[j]) ^ both;
-    }
-    CM_EACH(j, 4) CM_EACH(c, COEFFICIENTS)
-        y[j][c] = THROUGH(boxes->products[j][c].of_u, u[j]) ^ THROUGH(boxes->products[j][c].of_v, v[j]);
 }

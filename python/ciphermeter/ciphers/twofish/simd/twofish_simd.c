@@ -14,7 +14,7 @@ CM_INLINE unsigned times(int coefficient, unsigned y) {
 }
 
 /* Either header defines struct keyed_boxes, make_boxes(), and multiples(), which gives the output of S-box j on
- * plane j times each coefficient. */
+ * each of two planes, times each coefficient. */
 #if VECTOR_BITS == 512
 #include "byte_boxes.h"
 #else
@@ -27,34 +27,41 @@ struct cm_schedule {
 };
 CM_SCHEDULE_SIZE;
 
-#ifndef SETS
-#define SETS 1
-#endif
+/* Independent sets of four groups. The byte permutes are so quick that one set would leave the CPU waiting. */
+#define SETS (VECTOR_BITS == 512 ? 2 : 1)
 #define GROUPS (4 * SETS)
+#define BATCH_BLOCKS (GROUPS * CM_VECTOR_WORDS)
 
 static void add_boxes(struct cm_schedule *schedule, const uint8_t *key) {
     make_boxes(&schedule->boxes, &schedule->portable, key);
 }
 
-/* g of word i of four groups, which is first rotated left by i bytes. */
-CM_INLINE void g_vectors(const struct keyed_boxes *boxes, cm_vector state[4][4], int i, cm_vector z[4]) {
-    cm_vector planes[4], turned[4], y[4][COEFFICIENTS];
-    CM_EACH(n, 4) planes[n] = state[n][i];
-    cm_to_planes(planes);
-    CM_EACH(j, 4) turned[(j + i) % 4] = planes[j];
-    multiples(boxes, turned, y);
-    z[0] = cm_xor3(y[0][BY_01], y[1][BY_EF], y[2][BY_5B]) ^ y[3][BY_5B];
-    z[1] = cm_xor3(y[0][BY_5B], y[1][BY_EF], y[2][BY_EF]) ^ y[3][BY_01];
-    z[2] = cm_xor3(y[0][BY_EF], y[1][BY_5B], y[2][BY_01]) ^ y[3][BY_EF];
-    z[3] = cm_xor3(y[0][BY_EF], y[1][BY_01], y[2][BY_EF]) ^ y[3][BY_5B];
-    cm_from_planes(z);
+/* g of word 0, and of word 1 rotated left by a byte, in each of four groups. */
+CM_INLINE void g_vectors(const struct keyed_boxes *boxes, cm_vector state[4][4], cm_vector results[2][4]) {
+    cm_vector inputs[4][2], products[4][2][COEFFICIENTS];
+    CM_EACH(word, 2) {
+        cm_vector planes[4];
+        CM_EACH(n, 4) planes[n] = state[n][word];
+        cm_to_planes(planes);
+        CM_EACH(j, 4) inputs[(j + word) % 4][word] = planes[j];
+    }
+    CM_READ_AFRESH(boxes);
+    multiples(boxes, inputs, products);
+    CM_EACH(word, 2) {
+#define ROW(a, b, c, d) \
+    cm_xor3(products[0][word][BY_##a] ^ products[1][word][BY_##b], products[2][word][BY_##c], products[3][word][BY_##d])
+        results[word][0] = ROW(01, EF, 5B, 5B);
+        results[word][1] = ROW(5B, EF, EF, 01);
+        results[word][2] = ROW(EF, 5B, 01, EF);
+        results[word][3] = ROW(EF, 01, EF, 5B);
+        cm_from_planes(results[word]);
+    }
 }
 
 CM_INLINE void round_on_four(const struct cm_schedule *schedule, cm_vector state[4][4], int round, int decrypting) {
     const uint32_t *subkey = schedule->portable.subkeys + 8 + 2 * round;
-    cm_vector u[4], v[4];
-    g_vectors(&schedule->boxes, state, 0, u);
-    g_vectors(&schedule->boxes, state, 1, v);
+    cm_vector results[2][4], *u = results[0], *v = results[1];
+    g_vectors(&schedule->boxes, state, results);
     CM_EACH(n, 4) {
         cm_vector *x = state[n], sum = u[n] + v[n], first = sum + subkey[0], second = sum + (v[n] + subkey[1]);
         if (decrypting) first ^= CM_ROTL(x[2], 1), second ^= x[3], second = CM_ROTR(second, 1);
@@ -70,8 +77,9 @@ CM_INLINE void run_batch(const struct cm_schedule *schedule, const uint8_t *in, 
         cm_load_blocks(state[n], in, n);
         CM_EACH(i, 4) state[n][i] ^= whitening[decrypting ? 4 + i : i];
     }
-    for (int round = 0; round < CM_ROUNDS; round++) {
-        CM_EACH(set, SETS) round_on_four(schedule, state + 4 * set, decrypting ? CM_ROUNDS - 1 - round : round, decrypting);
+    for (int done = 0; done < CM_ROUNDS; done++) {
+        int round = decrypting ? CM_ROUNDS - 1 - done : done;
+        CM_EACH(set, SETS) round_on_four(schedule, state + 4 * set, round, decrypting);
     }
     CM_EACH(n, GROUPS) {
         cm_vector x[4];
@@ -86,7 +94,7 @@ CM_BATCH void encrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
 }
 
 CM_EXTEND_PORTABLE(encrypt, add_boxes)
-CM_IN_BATCHES(encrypt, encrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(encrypt, encrypt_batch)
 #endif
 
 #if CM_DECRYPT
@@ -95,5 +103,5 @@ CM_BATCH void decrypt_batch(const struct cm_schedule *schedule, const uint8_t *i
 }
 
 CM_EXTEND_PORTABLE(decrypt, add_boxes)
-CM_IN_BATCHES(decrypt, decrypt_batch, GROUPS * CM_VECTOR_WORDS)
+CM_IN_BATCHES(decrypt, decrypt_batch)
 #endif
