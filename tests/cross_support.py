@@ -48,6 +48,7 @@ def write_files(folder, files):
 
 def xor_in_c(parent, declarations="", expression="in[i] ^ s->key[i]"):
     manifest = XOR_MANIFEST + '[[c]]\nname = "own"\nfiles = "xor.c"\noperations = "encrypt"\n'
+    manifest += 'targets = ["avr", "cortex-m0", "z80"]\n'
     source = XOR_C.format(declarations=declarations, expression=expression)
     return write_files(parent / "xor", {"cipher.toml": manifest, "xor.c": source})
 

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from pathlib import PurePosixPath
 
 import bincopy
@@ -93,7 +93,6 @@ def _with_symbols(image: Image, elf: ELFFile) -> tuple[Image, list[range]]:
 
 def _sized(variables: dict[int, Variable], section: Section) -> Iterator[Variable]:
     """Let a bare label reach to the next."""
-    starts = sorted(variables)
-    for start, stop in zip(starts, [*starts[1:], section["sh_addr"] + section["sh_size"]], strict=False):
-        if size := variables[start].size or max(0, stop - start):
-            yield variables[start]._replace(size=size)
+    area = range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+    for start, stop in pairwise([*sorted(start for start in variables if start in area), area.stop]):
+        yield variables[start]._replace(size=variables[start].size or stop - start)

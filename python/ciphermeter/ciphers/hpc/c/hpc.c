@@ -6,7 +6,11 @@
 #define ROOT_2 UINT64_C(14142135623730950488)
 #define SUB_CIPHER 3
 #define TURNED_ROOT_2 (ROOT_2 << SUB_CIPHER | ROOT_2 >> (64 - SUB_CIPHER))
+#if defined(__AVR__) && defined(__clang__) /* It miscompiles a sum in which a term's low half is constant. */
+#define TWEAK ((volatile uint64_t){PI + CM_BLOCK_BITS})
+#else
 #define TWEAK (PI + CM_BLOCK_BITS)
+#endif
 enum { INPUT_KEYS = 128, OUTPUT_KEYS = 136, ROUND_KEYS = 144 };
 
 #define X(index) x[(uint8_t)(index)]

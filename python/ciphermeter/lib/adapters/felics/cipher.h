@@ -18,7 +18,9 @@ void Decrypt(uint8_t *, uint8_t *);
 #define SCENARIO SCENARIO_0
 
 #ifdef __AVR__
+#ifndef __ASSEMBLER__
 #include <avr/pgmspace.h>
+#endif
 #define CM_FELICS_ALIGNMENT 1
 #define CM_FELICS_ROM(type) const type PROGMEM ALIGNED
 #define CM_FELICS_READ_ROM(width, element) pgm_read_##width(&(element))

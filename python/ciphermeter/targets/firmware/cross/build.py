@@ -22,6 +22,7 @@ from ciphermeter.targets.host.compiler import split
 COMPILER, FLAGS = "cross_cc", "cross_cflags"
 USUAL_FLAGS = "-O2"
 _ENTRY = LIBRARY / "cross" / "entry.c"
+_HEADER = f"{LIBRARY_PREFIX}/ciphermeter.h"
 _KEY, _BLOCK, _SUBKEYS = "cm_key_buffer", "cm_block_buffer", "cm_subkeys"
 
 
@@ -141,10 +142,10 @@ def _from_c(job: Job, cpu: Cpu, part: Part) -> Firmware:
         (*program.units, entry),
         (*program.flags, *flags, *split(FLAGS, str(job.options[FLAGS]))),
     )
-    image = _link(program, [*routines, _KEY, _BLOCK, _SUBKEYS], job.options, cpu, part)
-    if _SUBKEYS not in image.symbols:
+    if not any("CM_SCHEDULE_SIZE" in text for name, text in program.files.items() if name != _HEADER):
         raise Failure("struct cm_schedule is not followed by CM_SCHEDULE_SIZE")
-    if missing := [name for name in routines if name not in image.symbols]:
+    image = _link(program, [*routines, _KEY, _BLOCK, _SUBKEYS], job.options, cpu, part)
+    if missing := [name for name in (*routines, _SUBKEYS) if name not in image.symbols]:
         raise Failure(f"does not define {missing[0]}")
     (schedule, schedule_pointers), (run, run_pointers) = routines.items()
     firmware = placed(job, cpu, part, image, {"key": _KEY, "block": _BLOCK, "schedule": schedule, "run": run})

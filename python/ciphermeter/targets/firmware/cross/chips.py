@@ -22,6 +22,7 @@ class Chip:
     zig_flags: Sequence[str]
     link_flags: Sequence[str]
     """For GCC, when it links with its C library."""
+    c_libraries: Sequence[str]
     architecture: str
     """As GNU ld names it."""
     felics_platform: str
@@ -54,6 +55,7 @@ AVR = Chip(
     zig_flags=("-mcpu={}",),
     # A family, for which GCC does not place the variables itself.
     link_flags=("-mmcu=avr5",),
+    c_libraries=("-lc", "-lm"),
     architecture="avr:5",
     felics_platform="AVR",
     constants_in_ram=True,
@@ -73,6 +75,7 @@ CORTEX_M0 = Chip(
     clang_flags=("-mcpu={}",),
     zig_flags=("-mcpu=cortex_m0",),
     link_flags=("-mcpu=cortex-m0", "-mthumb"),
+    c_libraries=("-lc", "-lm", "-lnosys"),
     architecture="arm",
     felics_platform="ARM",
     argument_registers=(("r0",), ("r1",), ("r2",)),

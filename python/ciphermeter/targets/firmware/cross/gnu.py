@@ -34,8 +34,11 @@ SECTIONS {{
   .data : AT(ADDR(.text) + SIZEOF(.text)) {{ *(.data .data.*) {ram_constants} }}
   .bss (NOLOAD) : {{ *(.bss .bss.* COMMON) }}
   .noinit (NOLOAD) : {{ *(.noinit .noinit.*) }}
+  PROVIDE(end = .);
+  PROVIDE(__heap_start = .);
   /DISCARD/ : {{ *(.init[0-9] .fini[0-9] .ARM.exidx* .ARM.extab* .eh_frame .note*) }}
 }}
+PROVIDE(__heap_end = 0);
 __do_copy_data = 0;
 __do_clear_bss = 0;
 """
@@ -89,7 +92,8 @@ def _link_arguments(toolchain: Toolchain, chip: Chip, roots: Sequence[str]) -> l
     options += ["--gc-sections"] if roots else []
     if not toolchain.is_gcc:
         return ["-T", _SCRIPT, *options]
-    libraries = ["-Wl,--start-group", "-lgcc", *["-lc"] * toolchain.has_c_library, "-Wl,--end-group"]
+    c_libraries = chip.c_libraries if toolchain.has_c_library else ()
+    libraries = ["-Wl,--start-group", "-lgcc", *c_libraries, "-Wl,--end-group"]
     return [*chip.link_flags, "-nostdlib", "-T", _SCRIPT, *(f"-Wl,{each}" for each in options), *libraries]
 
 
