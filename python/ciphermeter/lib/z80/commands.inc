@@ -33,6 +33,17 @@ last_source_high set half >> 8
 
         forget_controls
 
+; Where the last command to run is known, as after a call, this says which it was. The low byte of an operand that is
+; written(address) is not known.
+assume_issued macro operation, target, source, length
+last_operation  set operation
+last_length     set length
+last_target_low set target & LOW_BYTE_WRITTEN ? UNKNOWN_CONTROL : low(target)
+last_source_low set source & LOW_BYTE_WRITTEN ? UNKNOWN_CONTROL : low(source)
+last_target_high set target >> 8 & $FF
+last_source_high set source >> 8 & $FF
+        endm
+
 ; Makes true what `forget_controls half, length` takes for granted. Clobbers A and the flags.
 settle_controls macro half, length=4
         write_halves half, half
@@ -67,24 +78,18 @@ issue   macro   operation, target, source, length=4
         if      operation != last_operation
         ld      a,operation
         ld      (bc),a
-last_operation set operation
         endif
         write_length length
         write_halves target, source
-        if      target & LOW_BYTE_WRITTEN
-last_target_low set UNKNOWN_CONTROL
-        elif    low(target) != last_target_low
+        if      !(target & LOW_BYTE_WRITTEN) && low(target) != last_target_low
         ld      a,low(target)
         ld      (de),a
-last_target_low set low(target)
         endif
-        if      source & LOW_BYTE_WRITTEN
-last_source_low set UNKNOWN_CONTROL
-        elif    low(source) != last_source_low
+        if      !(source & LOW_BYTE_WRITTEN) && low(source) != last_source_low
         ld      (hl),low(source)
-last_source_low set low(source)
         endif
         cop_start
+        assume_issued operation, target, source, length
         endm
 
 ; Rotates the word at `word` left by r, given 2^r at `power`. Clobbers the word after it.

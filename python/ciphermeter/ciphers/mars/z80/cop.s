@@ -8,7 +8,7 @@
         include "z80/commands.inc"
         include "z80/pages.inc"
         include "sbox.inc"
-        include "expansion.inc"
+        include "ring.inc"
         include "mixing.inc"
 
 VECTOR  equ     64                              ; the bytes of 16 words
@@ -16,9 +16,8 @@ VECTOR  equ     64                              ; the bytes of 16 words
         org     CRAM_LOW
 addends ds      VECTOR                          ; the first subkey of each keyed round
 multipliers ds  VECTOR
-ring    ds      VECTOR + 1                      ; the byte before it and those after its 15 words are read as junk
-        ds      3
-pass    ds      1
+ring    ds      VECTOR                          ; the byte before it and those after its 15 words are read as junk
+wrapped ds      VECTOR
 key     equ     ring                            ; the schedule consumes it
 copy    equ     ring                            ; in the fix-up
 
@@ -31,10 +30,12 @@ entry   ds      8
 held    equ     sum
 
         org     CRAM_HIGH
-powers  ds      POWERS_BYTES
+low_three ds    VECTOR                          ; masks of each word's lowest bits
+low_nine ds     VECTOR
 shifted ds      VECTOR + 4
-masks   ds      VECTOR
 whitening ds    32
+powers  equ     low_three                       ; after the key expansion
+changes equ     low_nine                        ; in the fix-up
 product equ     shifted                         ; <<< 5, then <<< 10, then a spare word
 smeared equ     shifted                         ; in the fix-up
 
@@ -123,7 +124,6 @@ power_table page_table power_of_two, FAST ? 256 : 32
 ; Expands `key` into the subkeys. Clobbers both banks.
 schedule
         pad_key
-        write_powers powers
         prepare_masks
         for     j, 0, PASSES - 1
         ld      a,j
@@ -134,12 +134,13 @@ schedule
         endfor
         endfor
         fix_key
+        write_powers powers
         ret
 
-; Pass A of the key expansion, up to taking its subkeys. It leaves the controls pinned and settled.
+; Pass A of the key expansion, up to taking its subkeys. The controls must be pinned, and it leaves them
+; so, and settled.
 mix_ring
-        ld      (pass),a
-        spread_key
+        spread_with_coprocessor
         stir_with_coprocessor
         settle_controls CRAM_LOW
         ret
@@ -174,5 +175,5 @@ run     mix_forwards
         mix_backwards
         ret
 
-        spread_routine
+        rotation_routine
         mixing_routines

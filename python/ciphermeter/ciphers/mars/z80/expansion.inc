@@ -1,21 +1,4 @@
-; The parts of MARS's key expansion that the Z80 does alone. They work on `ring`, 15 words within a page.
-
-RING_WORDS      equ     15
-KEY_WORDS       equ     KEY_BITS / 32
-PASSES          equ     4
-SWEEPS          equ     4
-
-ring_word       function i = ring + 4 * ((i + RING_WORDS) % RING_WORDS)
-
-; Follows the key in the ring with its length in words, and then zeros. Clobbers HL.
-pad_key macro
-        ld      hl,KEY_WORDS
-        ld      (ring_word(KEY_WORDS)),hl
-        ld      l,h
-        for     address, ring_word(KEY_WORDS) + 2, ring_word(-1) + 2, 2
-        ld      (address),hl
-        endfor
-        endm
+; The two steps of MARS's key expansion on the plain Z80.
 
 ; T[i] ^= ((T[i - 7] ^ T[i - 2]) <<< 3) ^ (4 * i + the byte at `pass`), for each i. Clobbers all of the first bank.
 ; It takes every other i, as far as the order allows, so that T[i - 2] is already in the word.

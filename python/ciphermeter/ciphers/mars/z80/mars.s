@@ -5,6 +5,7 @@
         include "z80/multiply.inc"
         include "z80/rotate.inc"
         include "sbox.inc"
+        include "ring.inc"
         include "expansion.inc"
         include "fix-up.inc"
         include "mixing.inc"
@@ -59,6 +60,14 @@ rotate_by_a macro
         endif
         endm
 
+rotate_by_five macro
+        if      FAST
+        rotate32 5
+        else
+        call    rotate_five
+        endif
+        endm
+
 ; Adds the word to the one at HL, or subtracts it to decrypt.
 add_output macro
         if      DECRYPT
@@ -99,7 +108,12 @@ keyed_round macro round, keys
         store32 sum
         pop     de
         pop     bc
+        if      FAST
         rotate32 13
+        else
+        rotate32 8
+        rotate_by_five
+        endif
         store_source round
         if      !FAST
         store32 factor
@@ -111,9 +125,9 @@ keyed_round macro round, keys
         else
         multiply32 .factor, keys + 4, call_multiply_bytes, call_add_low_product
         endif
-        rotate32 5
+        rotate_by_five
         store32 product
-        rotate32 5
+        rotate_by_five
         point_at_word_of round, 3
         xor32_to
         ld      a,c
@@ -228,6 +242,9 @@ SOURCE_STEP equ DECRYPT ? -4 : 4
         mixing_routines
         if      !FAST
 rotate  rotate_in_ram
+        ret
+rotate_five
+        rotate32 5
         ret
 byte_product
         multiply_bytes

@@ -53,22 +53,49 @@ operation\_word
         operation\32
         ret
         endr
+swap    swap_into c, b, e, d
+swap_and_turn_left
+        swap_into b, e, d, c
+swap_and_turn_right
+        swap_into d, c, b, e
+        endif
+        endm
+
+; Stores the word at HL, and reads the one at low address A into these registers.
+swap_into macro first, second, third, fourth
+        write32
+        ld      l,a
+        ld      first,(hl)
+        irp     register, second, third, fourth
+        inc     l
+        ld      register,(hl)
+        endr
+        ret
+        endm
+
+; Stores the word at `to`, and loads the one at `from`, rotated left by `turn` bytes.
+swap_word macro to, from, turn=0
+        if      FAST
+        store32 to
+        load32  from
+        rotate32 8 * turn
+        else
+        ld      hl,to
+        ld      a,low(from)
+        call    turn == 0 ? swap : turn > 0 ? swap_and_turn_left : swap_and_turn_right
         endif
         endm
 
 ; Adds the first four subkeys, or the last four to decrypt, and mixes. Clobbers `held` and the first bank.
 mix_forwards macro
+        load32  place(0)
         for     n, 0, 11
-        load32  place(n)
         if      n < 4
         combine add, subkey(DECRYPT ? 39 - n : n)
-        else
-        rotate32 8
-        if      n % 4 == 0
+        elif    n % 4 == 0
         combine add, held
         elif    n % 4 == 1
         combine add, place(n + 1)
-        endif
         endif
         take    xor, 1, n - 3, 3
         if      n == 3 || n == 7
@@ -77,16 +104,16 @@ mix_forwards macro
         take    add, 0, n - 2, 2
         take    xor, 0, n - 1, 0
         take    add, 1, n - 1, 1
-        store32 place(n)
+        if      n < 11
+        swap_word place(n), place(n + 1), n >= 3
+        endif
         endfor
+        store32 place(11)
         endm
 
-; The start of visit n of the backward layer.
-begin_backward_visit macro n
-        load32  place(n)
-        if      n >= 4
-        rotate32 -8
-        endif
+; The start of visit n of the backward layer, which stores the word before it at `to`.
+begin_backward_visit macro n, to
+        swap_word to, place(n), -(n >= 4)
         take    sub, 1, n - 3, 2
         take    xor, 0, n - 3, 1
         take    sub, 0, n - 2, 3
@@ -94,15 +121,15 @@ begin_backward_visit macro n
 
 ; Mixes, and subtracts the other four subkeys. Clobbers `held` and the first bank.
 mix_backwards macro
+        load32  place(1)
         for     n, 1, 11
         if      n == 3 || n == 7                ; this source needs the next word, as it is before this round
-        begin_backward_visit n + 1
-        store32 held
-        endif
-        if      n == 4 || n == 8
-        load32  held
-        else
-        begin_backward_visit n
+        begin_backward_visit n + 1, place(n - 1)
+        begin_backward_visit n, held
+        elif    n == 4 || n == 8
+        swap_word place(n - 1), held
+        elif    n > 1
+        begin_backward_visit n, place(n - 1)
         endif
         take    xor, 1, n - 1, 0
         if      n == 2 || n == 6
@@ -112,8 +139,8 @@ mix_backwards macro
         elif    n >= 8
         combine sub, subkey(DECRYPT ? 11 - n : 28 + n)
         endif
-        store32 place(n)
         endfor
+        store32 place(11)
         endm
 
 ; Subtracts the word at an address, rotated right by a byte.

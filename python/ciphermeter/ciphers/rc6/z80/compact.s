@@ -1,8 +1,9 @@
-; RC6 with the schedule's three passes side by side. It uses the second bank and consumes the key.
+; RC6 with the schedule's three passes side by side. It consumes the key, uses the second bank and the index halves, and
+; needs interrupts off, since SP walks the states.
 ;
-; A state is a ring of the key words and then the last subkey. H stays on the page of the variables. In the second bank,
-; B and C are the offsets of the oldest and the newest word in each ring, D is the low address of the state at hand and
-; E that of the sweep's first. H' is where the state at hand has its newest word, which is C' except in a first step.
+; A state is the last subkey and then a ring of the key words. Between steps, B' is the low address of the oldest word
+; of the sweep's first state and C' that of its subkey; D' is the distance from an oldest word to the newest. Within a
+; step, HL', IX and IY are on the subkey, the newest word and the oldest word of the state at hand.
 
         include "z80/pages.inc"
         include "z80/rotate.inc"
@@ -12,32 +13,28 @@
 rotor   ds      8
 block   ds      16
 spare   ds      4                               ; zero in the schedule; the block's fifth word in a round
-input   ds      4                               ; of the first pass
+saved_sp ds     2
 states  ds      3 * STATE_BYTES
+input   ds      4                               ; of the first pass, where a fourth state would have its subkey
         assert  high($ - 1) == high(rotor), "the variables must share a page"
 
 state   function n = states + n * STATE_BYTES
-subkey  equ     state(0) + KEY_BYTES
-key     equ     state(0)
+ring    function n = state(n) + 4
+subkey  equ     state(0)
+key     equ     ring(0)
 
-; The rings' offsets run on from sweep to sweep. This is that of the oldest word before step i of sweep n + 1.
+; The rings run on from sweep to sweep. This is the offset of the oldest word before step i of sweep n + 1.
 oldest_at function n, i = 4 * (n * SUBKEYS + i) % KEY_BYTES
 
-; Prepares the second bank for step i of sweep n + 1.
+; Prepares the second bank, IX and IY for step i of sweep n + 1.
 place_rings macro n, i
-        ld      bc,oldest_at(n, i) << 8 | oldest_at(n, i + KEY_BYTES / 4 - 1)
-        ld      h,c
-        ld      e,low(state(n))
+        ld      bc,low(ring(n) + oldest_at(n, i)) << 8 | low(state(n))
+        ld      d,oldest_at(n, i) ? -4 : KEY_BYTES - 4
+        ld      a,high(states)
+        ld      h,a
+        ld      ixh,a
+        ld      iyh,a
         exx
-        endm
-
-; Points HL at an offset in the state at hand.
-point_at macro  offset
-        exx
-        ld      a,d
-        add     a,offset
-        exx
-        ld      l,a
         endm
 
 ; Sets Z if `input` is that of step i.
@@ -56,17 +53,18 @@ call_at macro   routine, address
 square_low      function n = n * n
 square_high     function n = n * n >> 8
 squares page_table square_high
-        page_table square_low, 128              ; the rest would repeat these
+        page_table square_low, 65               ; the rest would mirror these
 
-; Runs the first two sweeps and opens the third; to decrypt, it finishes that too. Clobbers all registers.
+; Runs the first two sweeps and opens the third; to decrypt, it finishes that too. Interrupts must be off.
+; Clobbers all registers.
 schedule
         for     n, 1, 2
         ld      hl,key
-        ld      de,state(n) + oldest_at(n, 0)
+        ld      de,ring(n) + oldest_at(n, 0)
         ld      bc,KEY_BYTES - oldest_at(n, 0)
         ldir
         if      oldest_at(n, 0)
-        ld      e,low(state(n))
+        ld      e,low(ring(n))
         ld      c,oldest_at(n, 0)
         ldir
         endif
@@ -80,91 +78,39 @@ schedule
 
 ; Takes the first step of a sweep, for which the first state's subkey and its newest word count as zero.
 open_state
-        exx
-        ld      d,e
-        ld      a,low(spare)
-        sub     e
-        ld      h,a
-        exx
         ld      bc,0
         ld      d,b
         ld      e,b
         ld      hl,spare
         call    write_word
-        call    write_subkey
-        ld      bc,P32 & $FFFF
+        exx
+        ld      a,c
+        exx
+        ld      l,a
+        call    write_word
+        ld      hl,P32 & $FFFF
+        ld      (input),hl
         ld      de,P32 >> 16
+        ld      a,low(spare)
         jr      steps_on_word
 
-; Runs the sweep whose first state is in E', and moves that on.
+; Runs a sweep, and moves on to the next one's first state.
 sweep   call    open_state
 .next   call    steps
         at_step SUBKEYS - 1
         jr      nz,.next
         exx
-        ld      a,e
-        add     a,STATE_BYTES
-        ld      e,a
-        exx
-        ret
-
-; Takes one step in each state of the sweep, and leaves the last one's subkey in the word.
-steps   ld      bc,Q32 & $FFFF
-        ld      de,Q32 >> 16
-        call_at add_word, input
-steps_on_word
-        store32 input
-        exx
-        ld      a,e
-.state  ld      d,a
-        add     a,KEY_BYTES
-        exx
-        ld      l,a
-        call    add_word
-        point_at h
-        add32
-        rotate32 3
-        call    write_subkey
-        push    de
-        push    bc
-        point_at h
-        call    add_word
         ld      a,c
-        ex      af,af'
-        point_at b
-        push    hl
-        call    add_word
-        ex      af,af'
-        call    rotate
-        pop     hl
-        write32
-        pop     bc
-        pop     de
-        exx
-        ld      h,c
-        ld      a,d
-        sub     STATE_BYTES
-        cp      low(states)
-        jp      p,.state
-
-        ld      c,b
-        ld      h,b
+        add     a,STATE_BYTES
+        ld      c,a
         ld      a,b
-        add     a,4
-        if      KEY_BYTES & KEY_BYTES - 1
-        cp      KEY_BYTES
-        jr      nz,.inside
-        xor     a
-.inside
-        else
-        and     KEY_BYTES - 1
-        endif
+        add     a,STATE_BYTES
         ld      b,a
         exx
         ret
 
-write_subkey
-        point_at KEY_BYTES
+        include "steps.inc"
+
 write_word
         write32
         ret
@@ -174,48 +120,38 @@ mix_subkey
         push    hl
         call    DECRYPT ? steps_back : steps
         pop     hl
-        if      DECRYPT
-subtract_subkey
+mix_ready_subkey
         load32  subkey
+        if      DECRYPT
         sub32_to
-        ret
         else
-add_to_word
-        call    add_word
-        ld      a,l
-        sub     3
-        ld      l,a
-        jr      write_word
+        add32_to
         endif
+        ret
 
-; Encrypts or decrypts `block`. The first subkey that it needs is ready. Clobbers all registers.
+; Encrypts or decrypts `block`. The first subkey that it needs is ready. Interrupts must be off.
+; Clobbers all registers.
 run
         if      !DECRYPT
         place_rings 2, 1
-        load32  subkey
         ld      hl,block + 4
-        call    add_to_word
+        call    mix_ready_subkey
         call_at mix_subkey, block + 12
 .round  call_at quadratic, block + 12
-        push    bc
+        ld      iyl,c
         call_at xor_word, block + 8
-        push    de
-        push    bc
+        call_at write_word, block + 8
         call_at quadratic, block + 4
-        ld      a,c
-        ex      af,af'
+        push    bc
         call_at xor_word, block
+        ld      a,iyl
+        call    rotate
         call_at write_word, spare
         pop     bc
-        pop     de
-        ex      af,af'
+        ld      a,c
+        load32  block + 8
         call    rotate
         call_at write_word, block + 8
-        pop     bc
-        ld      a,c
-        load32  spare
-        call    rotate
-        call_at write_word, spare
         ld      l,low(block + 4)
         ld      de,block
         ld      bc,16
@@ -231,7 +167,7 @@ run
         else
         place_rings 2, SUBKEYS
         ld      hl,block + 8
-        call    subtract_subkey
+        call    mix_ready_subkey
         call_at mix_subkey, block
 .round  call_at mix_subkey, block + 4
         call_at mix_subkey, block + 12
@@ -262,63 +198,6 @@ run
         call_at mix_subkey, block + 12
         ld      l,low(block + 4)
         jp      mix_subkey
-
-; Undoes `steps`.
-steps_back
-        exx
-        ld      b,c
-        ld      a,c
-        sub     4
-        jr      nc,.inside
-        ld      a,KEY_BYTES - 4
-.inside ld      c,a
-        ld      d,low(state(0))
-        exx
-.state  point_at KEY_BYTES
-        ld      b,(hl)
-        point_at c
-        ld      a,b
-        add     a,(hl)
-        ex      af,af'
-        point_at b
-        read32
-        ex      af,af'
-        call    rotate_right
-        point_at c
-        call    subtract_word
-        point_at KEY_BYTES
-        call    subtract_word
-        point_at b
-        write32
-
-        point_at KEY_BYTES
-        read32
-        rotate32 -3
-        point_at c
-        call    subtract_word
-        point_at KEY_BYTES + STATE_BYTES
-        cp      low(state(3) + KEY_BYTES)
-        jr      z,.first_pass
-        call    subtract_word
-        call    write_subkey
-        exx
-        ld      a,d
-        add     a,STATE_BYTES
-        ld      d,a
-        exx
-        jp      .state
-.first_pass
-        call_at subtract_word, input
-        call    write_subkey
-        ld      bc,-Q32 & $FFFF
-        ld      de,-Q32 >> 16 & $FFFF
-        call_at add_word, input
-        store32 input
-        ret
-
-subtract_word
-        sub32
-        ret
 
 rotate_right
         neg

@@ -4,6 +4,7 @@
         include "../constants.inc"
         include "z80/pages.inc"
         include "z80/rotate.inc"
+        include "popped.inc"
 
 KEY_WORDS       equ     KEY_BITS / 32
 
@@ -26,14 +27,10 @@ seek    macro   address
 sp_at   set     address
         endm
 
-; Adds the word at `address` to the one whose low half is in HL and whose high half is in DE. The halves change places.
-add_popped macro address
+; add_popped, for the word at `address`.
+add_from macro  address
         seek    address
-        pop     bc
-        add     hl,bc
-        ex      de,hl
-        pop     bc
-        adc     hl,bc
+        add_popped
 sp_at   set     address + 4
         endm
 
@@ -43,7 +40,7 @@ mix     macro   n
         ld      de,rol32(P32, 3) & $FFFF
         ld      hl,rol32(P32, 3) >> 16
         else
-        add_popped subkey(n - 1)
+        add_from subkey(n - 1)
         ex      de,hl
         if      n < SUBKEYS
         ld      bc,P32 + n * Q32 & $FFFF
@@ -52,17 +49,9 @@ mix     macro   n
         ld      bc,P32 + n * Q32 >> 16 & $FFFF
         adc     hl,bc
         else
-        add_popped subkey(n)
+        add_from subkey(n)
         endif
-        ld      a,e
-        ld      b,0
-        rept    3
-        add     a,a
-        rl      d
-        adc     hl,hl
-        adc     a,b
-        endr
-        ld      e,a
+        rotate_by_three
         endif
         seek    subkey(n) + 4
         push    hl
@@ -72,11 +61,11 @@ sp_at   set     subkey(n)
         if      n < 3 * SUBKEYS - 1
         if      n
         ex      de,hl
-        add_popped word(n - 1)
+        add_from word(n - 1)
         endif
         ld      a,e
         ex      de,hl
-        add_popped word(n)
+        add_from word(n)
         ld      sp,rotor + 8
         rept    2
         push    hl

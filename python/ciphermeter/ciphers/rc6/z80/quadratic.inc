@@ -1,4 +1,4 @@
-; RC6's function f for compact.s, from a page and a half of squares.
+; RC6's function f for compact.s, from a page and a quarter of squares.
 
 ; The word = f(z) = (z * (2 * z + 1)) <<< 5, for the z at HL. Keeps H. Clobbers A' and IX.
 ; With bytes z0 to z3, z^2 is z0^2 + 2^16 * z1^2 + 2^9 * (z0 * z1 + 2^8 * z0 * z2 + 2^16 * (z0 * z3 + z1 * z2)).
@@ -95,7 +95,17 @@ product push    bc
 ; BC = L^2. Clobbers HL.
 square  ld      h,high(squares)
         ld      b,(hl)
+        push    af
+        ld      a,l
+        add     a,a
+        add     a,a
+        sbc     a,a
+        ld      c,a
+        xor     l
+        sub     c
+        and     127
+        ld      l,a
+        pop     af
         inc     h
-        res     7,l
         ld      c,(hl)
         ret

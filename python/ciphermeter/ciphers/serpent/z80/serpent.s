@@ -14,33 +14,60 @@
         include "circuits.inc"
         endif
 
+        if      COPROCESSOR
+        assert  FAST, "the coprocessor's version is unrolled"
+        include "cop-prekeys.inc"
+        endif
+
 STORES_PREKEYS  equ     FAST && DECRYPT
 
         org     RAM_START
-first_window ds 32                              ; the eight prekeys that a block starts from
-window  ds      STORES_PREKEYS ? 16 * 33 : 32   ; the last eight
 records ds      4 * RECORD_BYTES
 block   ds      16
 next_constants ds 2
 saved_sp equ    next_constants
+        if      COPROCESSOR
+saved_groups ds 16 * SAVED_GROUPS
+        org     CRAM_LOW
+window  ds      256
+sum     ds      33
+masks   ds      48
+first_window ds 32
+        else
+        align   16
+first_window ds 32                              ; the eight prekeys that a block starts from
+window  ds      STORES_PREKEYS ? 16 * 33 : 32   ; the last eight, or all
+        endif
 key     equ     window                          ; the schedule consumes it
 
 ; Subkey j comes from prekeys 4 * j to 4 * j + 3, through this box.
 key_box function j = 3 - j & 7
 
-; Prekeys lie in groups of four slices; the key is groups 0 and 1. Where FAST overwrites a group, each new slice takes
-; the place of the one that went into it, so their order turns.
-slice_at function group, k = STORES_PREKEYS || FAST && group < 2 ? first_window + 16 * group + 4 * k : window + 16 * (group & 1) + 4 * (k + FAST * (group >> 1) & 3)
+; Prekeys lie in groups of four slices; the key is groups 0 and 1.
+        if      COPROCESSOR
+slice_at function group, k = group_at(group) + 4 * k
+        elif    STORES_PREKEYS
+slice_at function group, k = first_window + 16 * group + 4 * k
+        elif    FAST                            ; a new slice takes the place of the one that went into it
+slice_at function group, k = (group < 2 ? first_window : window) + 16 * (group & 1) + 4 * (k + (group >> 1) & 3)
+        else
+slice_at function group, k = window + 16 * (group & 1) + 4 * k
+        endif
 prekey  function i, k = slice_at(i + 8 >> 2, k) + PREKEY_OFFSETS[i & 3]
+        if      !COPROCESSOR
+prekey_for_round function i, k = prekey(i, k)
+        endif
 
 fetch_prekeys macro j, k
-        fetch   bc, prekey(4 * j + 2, k)
-        fetch   de, prekey(4 * j + 3, k)
+        fetch   bc, prekey_for_round(4 * j + 2, k)
+        fetch   de, prekey_for_round(4 * j + 3, k)
         endm
 
 ; Makes the prekeys of subkey j from the two groups before them.
 advance_to macro j
-        if      FAST
+        if      COPROCESSOR
+        advance_with_coprocessor j
+        elif    FAST
         next_prekeys_moving 4 * j
         else
         call    j & 1 ? advance_to_odd : advance_to_even
@@ -102,6 +129,7 @@ whiten  macro
         endif
 
 ; Makes `first_window` from the key, padded with a one and then zeros. Clobbers AF' and the first bank.
+; To decrypt with the coprocessor, interrupts must be off.
 schedule
         ld      hl,key
         for     i, 0, 7
@@ -121,10 +149,19 @@ schedule
         endif
         endfor
 
+        if      COPROCESSOR
+        write_masks
+        endif
         if      STORES_PREKEYS
+        if      COPROCESSOR
+        ld      (saved_sp),sp
+        endif
         for     j, 0, 32
         advance_to j
         endfor
+        if      COPROCESSOR
+        ld      sp,(saved_sp)
+        endif
         elif    DECRYPT
         call    open_window
         advance_to 0
