@@ -1,0 +1,265 @@
+/* AES-128 for the AVR, with the state in registers and every table on a page of flash.
+ *
+ * Decryption is FIPS 197's equivalent inverse cipher, so both directions run the same loop. The subkeys lie in
+ * the order in which that loop reads them, and suit only the direction for which they were made.
+ */
+#include "../gnu-tables.inc"
+
+#define ROUNDS 10
+
+/* The state, or the running key, is r8 to r23. */
+#define CELL(column, row) (8 + 4 * ((column) & 3) + (row))
+#define COLUMN(column) CELL(column, 0)
+#define SAVED_CELLS 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
+#define SAVED_CELLS_REVERSED 17, 16, 15, 14, 13, 12, 11, 10, 9, 8
+#define SPARE r0
+#define INDEX r30
+#define PAGE r31
+
+#if DECRYPT
+#define SHIFT(row) (4 - (row))
+#define ROUND_BOX inverse_sbox
+#define round_mix unmix
+#else
+#define SHIFT(row) (row)
+#define ROUND_BOX sbox
+#define round_mix mix
+#endif
+
+    .section .bss
+key:     .space 16
+block:   .space 16
+subkeys: .space 16 * (ROUNDS + 1)
+
+    .section .progmem.data, "a"
+    .balign 256
+sbox:
+    table forward, value_byte
+#if DECRYPT
+inverse_sbox:
+    table inverse, value_byte
+#endif
+doubles:
+    .set .Lentry, 0
+    .rept 256
+        .byte DOUBLE(.Lentry)
+        .set .Lentry, .Lentry + 1
+    .endr
+
+/* to ^= the entry for `from` in the table at PAGE. */
+.macro add_entry to, from
+    mov INDEX, \from
+    lpm INDEX, Z
+    eor \to, INDEX
+.endm
+
+/* InvMixColumns on four registers from `a`, in place, with three doublings. PAGE is that of `doubles`.
+ * With t the sum of the column, h = a0 + a2 + 2t and g = a0 + a1 + 2h, the first output is a0 + t + 2g;
+ * the others differ from it by g, h and g + h + t. */
+.macro unmix a
+    eor \a+2, \a
+    eor \a+3, \a+1
+    eor \a+3, \a+2          /* t */
+    eor \a+1, \a
+    eor \a, \a+3
+    add_entry \a+2, \a+3    /* h */
+    add_entry \a+1, \a+2    /* g */
+    add_entry \a, \a+1
+    eor \a+3, \a+2
+    eor \a+1, \a
+    eor \a+2, \a
+    eor \a+3, \a+1
+.endm
+
+/* MixColumns: each step of `unmix` undoes itself, so this is the same steps backwards. */
+.macro mix a
+    eor \a+3, \a+1
+    eor \a+2, \a
+    eor \a+1, \a
+    eor \a+3, \a+2
+    add_entry \a, \a+1
+    add_entry \a+1, \a+2
+    add_entry \a+2, \a+3
+    eor \a, \a+3
+    eor \a+1, \a
+    eor \a+3, \a+2
+    eor \a+3, \a+1
+    eor \a+2, \a
+.endm
+
+.macro each_column action
+    ldi PAGE, hi8(doubles)
+    .irp column, 0, 1, 2, 3
+        \action COLUMN(\column)
+    .endr
+.endm
+
+/* One cycle of ShiftRows, through `length` cells of a row. Each `action to, from` fills the cell that the one
+ * before has read; the first result waits in SPARE until `close to` puts it in place. */
+.macro shift_cycle action, close, row, start, length
+    .set .Lcolumn, \start
+    \action SPARE, CELL(.Lcolumn, \row)
+    .rept \length - 1
+        \action CELL(.Lcolumn, \row), CELL(.Lcolumn + SHIFT(\row), \row)
+        .set .Lcolumn, .Lcolumn + SHIFT(\row)
+    .endr
+    \close CELL(.Lcolumn, \row)
+.endm
+
+/* Visit every cell in the order of ShiftRows, which is the order of a stored subkey's bytes. */
+.macro each_shifted action, close=ignore
+    .irp column, 0, 1, 2, 3
+        \action CELL(\column, 0), CELL(\column, 0)
+    .endr
+    shift_cycle \action, \close, 1, 0, 4
+    shift_cycle \action, \close, 2, 0, 2
+    shift_cycle \action, \close, 2, 1, 2
+    shift_cycle \action, \close, 3, 0, 4
+.endm
+
+.macro ignore cell
+.endm
+
+.macro place_spare cell
+    mov \cell, SPARE
+.endm
+
+.macro load_cell unused, cell
+    ldd \cell, Z + (\cell - COLUMN(0))
+.endm
+
+.macro substitute_keyed to, from
+    ld INDEX, X+
+    eor INDEX, \from
+    lpm \to, Z
+.endm
+
+.macro store_keyed unused, cell
+    ld SPARE, X+
+    eor SPARE, \cell
+    std Z + (\cell - COLUMN(0)), SPARE
+.endm
+
+.macro store_key_cell unused, cell
+    st X+, \cell
+.endm
+
+.macro each_register action, registers:vararg
+    .irp register, \registers
+        \action \register
+    .endr
+.endm
+
+    .text
+
+/* void run(uint8_t block[16], const uint8_t subkeys[176]): one block, in place. */
+#define BLOCK r24
+#define LAST_SUBKEY r1      /* the low byte of its address */
+    .global run
+run:
+    movw r26, r22
+    subi r22, lo8(-16 * ROUNDS)
+    mov LAST_SUBKEY, r22
+    each_register push, SAVED_CELLS
+    movw r30, BLOCK
+    each_shifted load_cell
+    rjmp .Lsubstitute
+.Lround:
+    each_column round_mix
+.Lsubstitute:
+    ldi PAGE, hi8(ROUND_BOX)
+    each_shifted substitute_keyed, place_spare
+    cpse r26, LAST_SUBKEY
+    rjmp .Lround
+    movw r30, BLOCK
+    each_shifted store_keyed
+    each_register pop, SAVED_CELLS_REVERSED
+    clr r1
+    ret
+
+/* void schedule(const uint8_t key[16], uint8_t subkeys[176]). */
+#define ROUND_CONSTANT r24
+#define CONSTANT_AFTER_LAST 0x6c
+
+.macro add_column to, from
+    .irp row, 0, 1, 2, 3
+        eor \to+\row, \from+\row
+    .endr
+.endm
+
+#if DECRYPT
+/* InvMixColumns is linear, so the running key stays unmixed, and only the word that passes the S-box is mixed
+ * and unmixed again. That word is r4 to r7. */
+#define WORD 4
+.macro step_first_column
+    movw WORD, COLUMN(3)
+    movw WORD + 2, COLUMN(3) + 2
+    mix WORD
+    ldi PAGE, hi8(sbox)
+    mov INDEX, WORD
+    lpm SPARE, Z
+    .irp row, 0, 1, 2
+        mov INDEX, WORD + \row + 1
+        lpm WORD + \row, Z
+    .endr
+    mov WORD + 3, SPARE
+    eor WORD, ROUND_CONSTANT
+    ldi PAGE, hi8(doubles)
+    unmix WORD
+    add_column COLUMN(0), WORD
+.endm
+#else
+.macro step_first_column
+    .irp row, 0, 1, 2, 3
+        add_entry CELL(0, \row), CELL(3, (\row + 1) & 3)
+    .endr
+    eor COLUMN(0), ROUND_CONSTANT
+.endm
+#endif
+
+.macro store_subkey
+    each_shifted store_key_cell
+#if DECRYPT
+    sbiw r26, 32
+#endif
+.endm
+
+    .global schedule
+schedule:
+    movw r26, r22
+    movw r30, r24
+    each_register push, SAVED_CELLS
+    each_shifted load_cell
+    ldi ROUND_CONSTANT, 1
+#if DECRYPT
+    each_register push, 4, 5, 6, 7
+    subi r26, lo8(-16 * ROUNDS)
+    sbci r27, hi8(-16 * ROUNDS)
+    store_subkey
+    each_column unmix
+    rjmp .Lstep
+#else
+    ldi PAGE, hi8(sbox)
+#endif
+.Lstore:
+    store_subkey
+.Lstep:
+    step_first_column
+    .irp column, 1, 2, 3
+        add_column COLUMN(\column), COLUMN(\column - 1)
+    .endr
+    lsl ROUND_CONSTANT
+    brcc 1f
+    ldi ROUND_CONSTANT, 0x1b
+1:  cpi ROUND_CONSTANT, CONSTANT_AFTER_LAST
+#if DECRYPT
+    breq 2f
+    rjmp .Lstore
+2:  each_column mix
+    each_register pop, 7, 6, 5, 4
+#else
+    brne .Lstore
+#endif
+    each_shifted store_key_cell
+    each_register pop, SAVED_CELLS_REVERSED
+    ret
