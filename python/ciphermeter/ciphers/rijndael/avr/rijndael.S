@@ -6,6 +6,8 @@
 #include "../gnu-tables.inc"
 
 #define ROUNDS 10
+/* For adding with SUBI. LLVM rejects a minus sign at the start of lo8(). */
+#define MINUS(n) (0x10000 - (n))
 
 /* The state, or the running key, is r8 to r23. */
 #define CELL(column, row) (8 + 4 * ((column) & 3) + (row))
@@ -158,7 +160,7 @@ doubles:
     .global run
 run:
     movw r26, r22
-    subi r22, lo8(-16 * ROUNDS)
+    subi r22, lo8(MINUS(16 * ROUNDS))
     mov LAST_SUBKEY, r22
     each_register push, SAVED_CELLS
     movw r30, BLOCK
@@ -233,8 +235,8 @@ schedule:
     ldi ROUND_CONSTANT, 1
 #if DECRYPT
     each_register push, 4, 5, 6, 7
-    subi r26, lo8(-16 * ROUNDS)
-    sbci r27, hi8(-16 * ROUNDS)
+    subi r26, lo8(MINUS(16 * ROUNDS))
+    sbci r27, hi8(MINUS(16 * ROUNDS))
     store_subkey
     each_column unmix
     rjmp .Lstep

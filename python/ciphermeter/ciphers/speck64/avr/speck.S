@@ -1,10 +1,13 @@
-/* Speck-64/128 for the AVR, unrolled.
+/* Speck-64/128 for the AVR: unrolled, or with LOOPED a little slower and much smaller.
  *
  * Turning a word by 8 bits only renames its registers. Turning one by 3 takes four multiplications, which leave
  * it in another bank of registers, so y changes banks in every round. A word is named by its lowest register.
+ * .Ly, .Lspare and .Lturn follow the renaming while the source is assembled.
  */
 
 #define ROUNDS 27
+/* For adding with SUBI. LLVM rejects a minus sign at the start of lo8(). */
+#define MINUS(n) (0x10000 - (n))
 
 #define SCRATCH r0
 #define PRODUCT_LOW r0
@@ -77,6 +80,7 @@ subkeys: .space 4 * ROUNDS
 
 /* void run(uint8_t block[8], const uint8_t subkeys[108]): one block, y and then x, in place. */
 #define WORD_X 18
+#define SUBKEYS_END r16     /* the low byte of X after the last round */
 
 .macro encrypt_round
     .set .Lturn, (.Lturn + 1) & 3
@@ -100,26 +104,57 @@ subkeys: .space 4 * ROUNDS
     .set .Lturn, (.Lturn + 3) & 3
 .endm
 
+#if DECRYPT
+#define round decrypt_round
+#define LEFT_BITS 5
+#define TURN_PER_ROUND 3
+#else
+#define round encrypt_round
+#define LEFT_BITS 3
+#define TURN_PER_ROUND 1
+#endif
+
+.macro load_block
+    load_word .Ly, 0
+    load_word WORD_X, 4
+.endm
+
     .global run
 run:
     movw r30, r24
     movw r26, r22
-    each_register push, 12, 13, 14, 15, FACTOR
-    use_banks 22, 12
-    load_word .Ly, 0
-    load_word WORD_X, 4
-    .set .Lturn, 0
 #if DECRYPT
-    subi r26, lo8(-4 * ROUNDS)
-    sbci r27, hi8(-4 * ROUNDS)
-    ldi FACTOR, 1 << 5
-    .rept ROUNDS
-        decrypt_round
+    subi r26, lo8(MINUS(4 * ROUNDS))
+    sbci r27, hi8(MINUS(4 * ROUNDS))
+#endif
+    each_register push, 12, 13, 14, 15, FACTOR
+    ldi FACTOR, 1 << LEFT_BITS
+    use_banks 22, 12
+    .set .Lturn, 0
+#if LOOPED
+    push SUBKEYS_END
+    mov SUBKEYS_END, r22
+#if !DECRYPT
+    subi SUBKEYS_END, lo8(MINUS(4 * ROUNDS))
+#endif
+    /* Four rounds bring every byte back to its register. The first pass skips one, so that seven make 27. */
+    load_block
+    rjmp .Lthree_rounds
+.Lloop:
+    .set .Lturn, (3 * TURN_PER_ROUND) & 3
+    use_banks 12, 22
+    round
+.Lthree_rounds:
+    .rept 3
+        round
     .endr
+    cpse r26, SUBKEYS_END
+    rjmp .Lloop
+    pop SUBKEYS_END
 #else
-    ldi FACTOR, 1 << 3
+    load_block
     .rept ROUNDS
-        encrypt_round
+        round
     .endr
 #endif
     store_word .Ly, 0, 0
@@ -139,18 +174,51 @@ run:
     .endr
 .endm
 
-.macro schedule_round number
-    .set .Lx, KEY_WORD(\number % 3)
-    .set .Lturn, (\number / 3 + 1) & 3
-    x_with_y add, adc, .Lx, .Lturn
-    .if \number
-        ldi ROUND_NUMBER, \number
-        eor BYTE(.Lx, .Lturn, 0), ROUND_NUMBER
-    .endif
+.macro finish_schedule_round x, turn
     turn_y 0
-    xor_y_with_x .Lx, .Lturn
+    xor_y_with_x \x, \turn
     store_subkey
 .endm
+
+.macro copy_word to, from
+    movw \to, \from
+    movw \to + 2, \from + 2
+.endm
+
+#if LOOPED
+/* The words move along the queue, where the unrolled rounds rename them. */
+.macro schedule_rounds
+    clr ROUND_NUMBER
+1:  .irp n, 0, 1, 2, 3
+        mov .Lspare + \n, BYTE(KEY_WORD(0), 1, \n)
+    .endr
+    copy_word KEY_WORD(0), KEY_WORD(1)
+    copy_word KEY_WORD(1), KEY_WORD(2)
+    copy_word KEY_WORD(2), .Lspare
+    x_with_y add, adc, KEY_WORD(2), 0
+    eor KEY_WORD(2), ROUND_NUMBER
+    finish_schedule_round KEY_WORD(2), 0
+    copy_word .Lspare, .Ly
+    inc ROUND_NUMBER
+    cpi ROUND_NUMBER, ROUNDS - 1
+    brne 1b
+.endm
+#else
+.macro schedule_rounds
+    .set .Lround, 0
+    .rept ROUNDS - 1
+        .set .Lx, KEY_WORD(.Lround % 3)
+        .set .Lturn, (.Lround / 3 + 1) & 3
+        x_with_y add, adc, .Lx, .Lturn
+        .if .Lround
+            ldi ROUND_NUMBER, .Lround
+            eor BYTE(.Lx, .Lturn, 0), ROUND_NUMBER
+        .endif
+        finish_schedule_round .Lx, .Lturn
+        .set .Lround, .Lround + 1
+    .endr
+.endm
+#endif
 
     .global schedule
 schedule:
@@ -164,11 +232,7 @@ schedule:
         load_word KEY_WORD(\word), (4 + 4 * \word)
     .endr
     store_subkey
-    .set .Lround, 0
-    .rept ROUNDS - 1
-        schedule_round .Lround
-        .set .Lround, .Lround + 1
-    .endr
+    schedule_rounds
     each_register pop, FACTOR, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4
     clr r1
     ret
