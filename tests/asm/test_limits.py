@@ -45,8 +45,14 @@ def test_just_within_the_limits_works():
 
 
 def test_a_long_chain_of_forward_constants_settles():
-    text = " fdb c0\n" + "".join(f"c{n} equ c{n + 1}+1\n" for n in range(500)) + "c500 equ 0"
-    assert image(text) == (500).to_bytes(2)
+    """It has more links than there may be passes, and ends at a label that moves."""
+    chain = "".join(f"c{n} equ c{n + 1}+1\n" for n in range(5000))
+    assert image(f" fdb c0\n{chain}c5000 equ last\n lda far\nlast:\nfar equ $100")[:2] == (5005).to_bytes(2)
+
+
+def test_a_forward_constant_sees_variables_as_they_are_on_its_line():
+    text = "v set 1\nf function n = n+v\n fcb c,d\nc equ f(later)\nd equ v+later\nv set 50\nlater equ 2"
+    assert image(text) == b"\x03\x03"
 
 
 SEEDS = [

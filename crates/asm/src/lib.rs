@@ -104,6 +104,9 @@ fn settle(request: &Request) -> Result<Program, String> {
             pass.abort = Some(Message { error, severity: Severity::Error, origin, counters: Vec::new() });
             break;
         }
+        if passes <= limits::GUESSING_PASSES {
+            pass.guess_forward_constants();
+        }
         pass = Pass::run(&assembly, pass.into_memory(passes >= limits::FREE_PASSES));
         passes += 1;
     }

@@ -18,6 +18,8 @@ pub const JOINED_LENGTH: usize = 255;
 pub const PASSES: usize = 1_000;
 /// After this many passes no instruction may shrink, which ends any back and forth.
 pub const FREE_PASSES: usize = 8;
+/// Forward constants are guessed after this many passes only, so that a wrong guess cannot persist.
+pub const GUESSING_PASSES: usize = 4;
 pub const MESSAGES: usize = 10;
 /// Ample for `NESTING` and `EVALUATION_DEPTH`, whatever stack the caller has.
 pub const STACK_BYTES: usize = 64 << 20;

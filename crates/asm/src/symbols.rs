@@ -233,6 +233,13 @@ impl<'a> Symbols<'a> {
         Ok(())
     }
 
+    /// Changes a constant that this pass has defined.
+    pub fn revise(&mut self, name: Name, value: i64, is_complement: bool) {
+        if let Some(symbol) = self.now.symbols.get_mut(&Key(self.home(name), name.text)) {
+            (symbol.value, symbol.is_complement) = (Value::Number(Some(value)), is_complement);
+        }
+    }
+
     /// A loop updates a variable that was set around it, so that it can carry a value from pass to pass.
     fn variable_scope(&self, name: Name<'a>) -> Option<u32> {
         let mut scope = self.home(name);

@@ -97,7 +97,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn evaluate(&mut self, node: &Node, arguments: &[Option<i64>]) -> Result<Option<i64>> {
+    pub(super) fn evaluate(&mut self, node: &Node, arguments: &[Option<i64>]) -> Result<Option<i64>> {
         self.spend(1)?;
         if self.evaluation_depth == limits::EVALUATION_DEPTH {
             return Err(self.exceeded(

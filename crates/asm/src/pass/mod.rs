@@ -5,6 +5,7 @@ mod comments;
 mod data;
 mod evaluate;
 mod expand;
+mod forward;
 mod macros;
 mod naming;
 
@@ -25,6 +26,7 @@ use crate::symbols::{Symbols, Table};
 use crate::token::{Kind, Operand, Span, Token};
 use crate::{Request, limits, lower_case};
 use expand::{Binding, Definition};
+use forward::Forward;
 use macros::Macro;
 
 const JUMPS: [&str; 4] = ["jr", "jp", "djnz", "call"];
@@ -71,6 +73,7 @@ pub struct Pass<'a> {
     parsed: FxHashMap<u32, &'a [Statement<'a>]>,
     steps: usize,
     statements: usize,
+    forward: Vec<Forward<'a>>,
 
     macros: FxHashMap<&'a str, Rc<Macro<'a>>>,
     macro_spellings: FxHashMap<String, &'a str>,
@@ -112,6 +115,7 @@ impl<'a> Pass<'a> {
             parsed: memory.parsed,
             steps: memory.steps,
             statements: 0,
+            forward: Vec::new(),
             macros: FxHashMap::default(),
             macro_spellings: FxHashMap::default(),
             definitions: FxHashMap::default(),

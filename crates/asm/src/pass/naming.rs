@@ -69,7 +69,11 @@ impl<'a> Pass<'a> {
         let name = defined_name(name, near)?;
         let value = self.value(Operand::new(tokens, near))?;
         let role = if directive == Directive::Constant { Role::Constant } else { VARIABLE };
-        self.symbols.define_computed(name.into(), Value::Number(value), role, self.saw_complement)
+        self.symbols.define_computed(name.into(), Value::Number(value), role, self.saw_complement)?;
+        if role == Role::Constant {
+            self.note_if_forward(name.into(), near, tokens);
+        }
+        Ok(())
     }
 
     pub(super) fn set_flag(&mut self, value: bool, near: Span, tokens: &[Token<'a>]) -> Result<()> {
