@@ -78,19 +78,18 @@ rotate_by_table macro
         shift_by_table
         endm
 
-; The rotor holds a word twice. Points HL at the copy that shift_by_table needs for count A. Keeps A.
+; The rotor holds a word twice. For count A, points HL at the copy that shift_by_table needs, and gives its page in A.
 point_into_rotor macro
         ld      l,a
-        ld      h,high(rotor_offsets)
+        ld      h,high(shift_pages)
+        ld      a,(hl)
+        inc     h
         ld      l,(hl)
         ld      h,high(rotor)
         endm
 
-; Rotates the word left by A mod 8, and right by a byte, which lets it work in place. Clobbers A and HL.
+; Rotates the word left by the count mod 8, and right by a byte, which lets it work in place. Clobbers A and HL.
 shift_by_table macro
-        and     7
-        add     a,a
-        add     a,high(shifted_bytes) + 1
         ld      h,a
         ld      l,d
         ld      d,(hl)
@@ -108,10 +107,13 @@ shift_by_table macro
         ld      d,a
         endm
 
-; Emits 17 pages.
+; Emits 18 pages.
 rotation_tables macro
         assert  low($) == 0, "the rotation tables must start a page"
-rotor_offsets
+shift_pages
+        for     count, 0, 255
+        db      high(shifted_bytes) + 2 * (count & 7) + 1
+        endfor
         for     count, 0, 255
         db      low(rotor) + (-1 - (count >> 3) & 3)
         endfor

@@ -1,7 +1,7 @@
 ; MARS's fix-up of the multipliers on the plain Z80, in constant time. It breaks up each run of ten or more equal bits.
 ;
-; In w ^ (w << 1), such a run is nine or more zeros, and all but the highest of them are to change. They cover the top of
-; one byte and the bottom of the next, so it is enough to look at each pair of neighbouring bytes.
+; In w ^ (w << 1), such a run is nine or more zeros, and all but the highest of them are to change. They cover the top
+; of one byte and the bottom of the next, so it is enough to look at each pair of neighbouring bytes.
 
         include "z80/pages.inc"
 
@@ -82,9 +82,7 @@ fix_pair macro  upper, lower, above=
 fix_key macro
         ld      hl,subkey(4)
 .next   ld      a,(hl)
-        rept    4
-        inc     l
-        endr
+        set     2,l
         find_pattern (hl), c
         ex      af,af'
         ld      a,(hl)

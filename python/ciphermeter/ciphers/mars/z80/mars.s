@@ -47,7 +47,9 @@ point_at_word_of macro round, ahead
         and     15
         or      low(block)
         ld      l,a
+        if      ahead == 0 || ahead == 3        ; elsewhere a rotation has just left H on this page
         ld      h,high(block)
+        endif
         endif
         endm
 
@@ -134,7 +136,11 @@ keyed_round macro round, keys
         ex      af,af'
         combine xor, product
         point_at_entry sum
+        if      FAST
         with_entry xor, xor
+        else
+        call    xor_with_entry0
+        endif
         ex      af,af'
         rotate_by_a
         point_at_word_of round, 1
@@ -182,16 +188,16 @@ schedule
         endr
         endfor
         else
-        xor     a
-.take   add     a,low(ring)
-        ld      l,a
+        ld      a,low(ring)
+.take   ld      l,a
         rept    4
         ldi
         endr
-        sub     low(ring) + 60 - 16             ; four words on, round the ring
-        jr      nc,.round
-        add     a,60
-.round  cp      40 % RING_WORDS * 4
+        add     a,16                            ; four words on, round the ring
+        cp      low(ring + 4 * RING_WORDS)
+        jr      c,.inside
+        sub     4 * RING_WORDS
+.inside cp      low(ring_word(40))
         jr      nz,.take
         endif
         ld      a,(pass)

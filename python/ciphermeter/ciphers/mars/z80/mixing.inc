@@ -13,23 +13,25 @@ take    macro   operation, half, round, byte
         if      in_layer(round)
         ld      hl,(place(round) + byte)
         if      FAST
-        operation\_entry half
+        ld      h,half ? S1 : S0
+        operate_with_entry operation
         else
         call    operation\_s\half
         endif
         endif
         endm
 
-entry_operation macro operation, first, rest
-operation\_entry macro half
-        ld      h,half ? S1 : S0
-        with_entry first, rest
+operate_with_entry macro operation
+        ifidn   operation, add
+        with_entry add, adc
+        exitm
+        endif
+        ifidn   operation, sub
+        with_entry sub, sbc
+        exitm
+        endif
+        with_entry xor, xor
         endm
-        endm
-
-        entry_operation add, add, adc
-        entry_operation sub, sub, sbc
-        entry_operation xor, xor, xor
 
 ; Combines the word with the one at an address.
 combine macro   operation, address
@@ -46,7 +48,9 @@ mixing_routines macro
         irp     operation, add, sub, xor
         for     half, 0, 1
 operation\_s\half
-        operation\_entry half
+        ld      h,half ? S1 : S0
+operation\_with_entry\half
+        operate_with_entry operation
         ret
         endfor
 operation\_word

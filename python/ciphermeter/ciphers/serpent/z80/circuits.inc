@@ -47,17 +47,26 @@ mix_into_boxed macro word
         put_in_boxed word
         endm
 
-; XORs slice k of subkey j into the slice in the registers.
-mix_subkey macro j, k
-        exx
+; XORs slice k of subkey j into the slice in the other bank, and ends there.
+mix_subkey_across macro j, k
         fetch_prekeys j, k
         if      FAST
         apply_box key_sbox, key_box(j), mix_into_other_bank
         else
-        for     n, key_box(j), key_box(j)
-        call    mix_through_box\n
-        endfor
+        call_numbered mix_through_box, key_box(j)
         endif
+        endm
+
+; XORs it into the slice in the registers.
+mix_subkey macro j, k
+        exx
+        mix_subkey_across j, k
+        endm
+
+call_numbered macro name, number
+        for     n, number, number
+        call    name\n
+        endfor
         endm
 
 ; Round j's subkey and S-box, or their inverses, from `state` to `boxed`.
@@ -68,16 +77,14 @@ this_slice set  k
         if      !DECRYPT
         mix_subkey j, k
         apply_box sbox, j & 7, put_in_boxed
-        else
-        if      FAST
+        elif    FAST
         apply_box inverse_sbox, j & 7, put_in_other_bank
-        else
-        for     n, j & 7, j & 7
-        call    invert_box\n
-        endfor
-        endif
         fetch_prekeys j, k
         apply_box key_sbox, key_box(j), mix_into_boxed
+        else
+        call_numbered invert_box, j & 7
+        mix_subkey_across j, k
+        call_numbered store_slice, k
         endif
         endfor
         endm
@@ -87,15 +94,18 @@ box_tables macro
 
 box_routines macro
         for     n, 0, FAST ? -1 : 7
+mix_through_box\n
+        apply_box key_sbox, n, mix_into_other_bank
+        ret
         if      DECRYPT
 invert_box\n
         apply_box inverse_sbox, n, put_in_other_bank
         ret
-        endif
-        if      !DECRYPT || n == key_box(32)
-mix_through_box\n
-        apply_box key_sbox, n, mix_into_other_bank
+        if      n < 4
+store_slice\n
+        store_boxed_slice n
         ret
+        endif
         endif
         endfor
         endm

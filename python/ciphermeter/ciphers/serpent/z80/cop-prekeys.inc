@@ -12,8 +12,9 @@ FIRST_PAIR      equ     16
 group_at        function group = window + 16 * (group & 15)
 
 ; The constant of w[i] in the recurrence whose distances are m times as great.
-squared_constant function i, m = m == 1 ? rol32(PHI ^ i, 11) : squared_constant(i, m / 2) ^ rol32(constants_before(i, m / 2), 11 * m / 2)
-constants_before function i, m = squared_constant(i - m, m) ^ squared_constant(i - 3 * m, m) ^ squared_constant(i - 5 * m, m) ^ squared_constant(i - 8 * m, m)
+constant_in     function i, m = m == 1 ? rol32(PHI ^ i, 11) : squared_constant(i, m / 2)
+squared_constant function i, m = constant_in(i, m) ^ rol32(both(i, m, 1, 3) ^ both(i, m, 5, 8), 11 * m)
+both            function i, m, near, far = constant_in(i - near * m, m) ^ constant_in(i - far * m, m)
 
 ; The bits that come round when `count` groups are made at once. Clobbers HL.
 round_bits      function count = masks + 16 * (count - 1)
@@ -31,7 +32,7 @@ push_constants macro i, count
         ld      sp,sum + 16 * count
         for     first, i + 4 * count - 4, i, -4
         for     n, 0, 3
-word_constant\n set rol32(squared_constant(first + n, 4 * count), -12 * count)
+word_constant\n set rol32(constant_in(first + n, 4 * count), -12 * count)
         endfor
         for     k, 3, 0, -1
         ld      hl,dealt_byte(word_constant1, k) << 8 | dealt_byte(word_constant3, k)
@@ -86,4 +87,5 @@ advance_with_coprocessor macro j
 
 ; Where a round finds byte k of w[i].
 SAVED_GROUPS    equ     DECRYPT ? 18 : 0
-prekey_for_round function i, k = i < 4 * SAVED_GROUPS ? saved_groups + 16 * (i >> 2) + 4 * k + PREKEY_OFFSETS[i & 3] : prekey(i, k)
+saved_prekey    function i, k = saved_groups + 16 * (i >> 2) + 4 * k + PREKEY_OFFSETS[i & 3]
+prekey_for_round function i, k = i < 4 * SAVED_GROUPS ? saved_prekey(i, k) : prekey(i, k)

@@ -1,5 +1,5 @@
 ; The S-box layer of a round in the ordinary way: a table gives the S-box of two nibbles at once. A slice is transposed
-; into eight nibbles before it, and back after it, since the linear map costs several times as much on nibbles.
+; into eight nibbles before it, and back after it, since the linear map suits words and not nibbles.
 
 ; Entry x of each box is digit x, from the left.
 BOXES   array   $38F1A65B, $ED42709C, $FC27905A, $1BE86D34, $86793CAF, $D1E40B52, $0FB8C963, $D124A75E,
@@ -76,10 +76,7 @@ layer_routine macro j
         exx
         fetch_state k
         call    substitute
-        for     word, 0, 3
-        on_word {ld a,}, word
-        store_boxed word, k
-        endfor
+        store_boxed_slice k
         endfor
         ret
         endm

@@ -64,6 +64,14 @@ set_word macro  word
         on_word ld, word, {,a}
         endm
 
+; Stores the slice in the registers as slice k of `boxed`.
+store_boxed_slice macro k
+        for     word, 0, 3
+        on_word {ld a,}, word
+        store_boxed word, k
+        endfor
+        endm
+
 ; Bytes 0 to 3 of a single word are C, B, E and D: the registers of these words of a slice.
 BYTE_REGISTERS  array   2, 0, 3, 1
 

@@ -1,0 +1,228 @@
+"""The Z80's word macros against Python's integers; rare paths and budgets of RC6, MARS and Serpent."""
+
+import functools
+import itertools
+import random
+import shutil
+import subprocess
+
+import pytest
+
+import ciphermeter as cm
+from ciphermeter import papers
+from support import ROOT, need_program
+from words_support import CIPHERS, EDGES, MASK, SBOX, rol, run_mask, triggering_keys, word_pairs
+
+RAM, CRAM = 0xC000, 0xFE00
+P, Q, ROTOR = CRAM, CRAM + 8, CRAM + 16
+PART = {"ROM_START": 0, "RAM_START": RAM, "CRAM_START": CRAM, "KEY_BITS": 128, "DECRYPT": 0}
+SANO = {row["cipher"]: row for row in papers.table("sano")}
+
+
+class Bench:
+    """Assembles each of some snippets as a routine after a preamble, and runs them on words in RAM."""
+
+    def __init__(self, folder, snippets, preamble, **defines):
+        lines = preamble.split(" / ")
+        for number, snippet in enumerate(snippets):
+            lines += [f"routine{number}:", *snippet.split(" / "), "ret"]
+        source = folder / "bench.s"
+        source.write_text("".join(f" {line}\n" for line in lines))
+        program = cm.assemble(source, "z80", {**PART, **defines})
+        self.symbols, self.machine = program.symbols, cm.Machine("z80-cop", "default")
+        for address, content in program.segments:
+            self.machine.write(address, content)
+        self.junk = random.Random(0)
+
+    def put(self, address, word):
+        self.machine.write(address, word.to_bytes(4, "little"))
+
+    def get(self, address):
+        return int.from_bytes(self.machine.read(address, 4), "little")
+
+    def call(self, number):
+        self.machine.registers.update({pair: self.junk.getrandbits(16) for pair in ("af", "bc", "de", "hl")})
+        self.machine.call(self.symbols[f"routine{number}"])
+
+    def run(self, number, p, q=0):
+        self.machine.write(P, self.junk.randbytes(64))
+        self.put(P, p)
+        self.put(Q, q)
+        self.call(number)
+        return self.get(P)
+
+
+def macro_bench(folder, snippets, tables="org 0", **defines):
+    includes = [f'include "z80/{name}.inc"' for name in ("commands", "multiply", "rotate")]
+    preamble = " / ".join([*includes, "org 0", tables])
+    return Bench(folder, snippets, preamble, P=P, Q=Q, rotor=ROTOR, **defines)
+
+
+def firmware_bench(folder, cipher, name, snippets, **defines):
+    shutil.copytree(CIPHERS / cipher, folder / cipher)
+    return Bench(folder, snippets, f'include "{cipher}/z80/{name}"', **defines)
+
+
+def test_fixed_rotation_by_every_count(tmp_path):
+    counts = range(-32, 33)
+    bench = macro_bench(tmp_path, [f"load32 P / rotate32 {n} / store32 P" for n in counts])
+    for (number, count), (p, _) in itertools.product(enumerate(counts), word_pairs(6)):
+        assert bench.run(number, p) == rol(p, count), count
+
+
+ON_THE_COPROCESSOR = (
+    "write_powers rotor / pin_controls / ld a,(Q) / ld (hl),a / issue_rotation P, written(rotor)"
+)
+
+
+@pytest.mark.parametrize("way", ["rotate_in_ram", "rotate_by_table", "coprocessor"])
+def test_variable_rotation_by_every_byte(tmp_path, way):
+    """All ones is the word that a rotation done modulo 2^32 - 1 would lose."""
+    if way == "coprocessor":
+        look_up = "ld a,(Q) / ld l,a / ld h,0 / ld a,(hl) / ld (Q),a / "
+        tables = "for n, 0, 255 / db low(rotor) + power_offset(n) / endfor"
+        bench = macro_bench(tmp_path, [look_up + ON_THE_COPROCESSOR], tables)
+    else:
+        bench = macro_bench(tmp_path, [f"load32 P / ld a,(Q) / {way} / store32 P"], "rotation_tables")
+    for count, (p, _) in enumerate(word_pairs(256)):
+        for word in (p, MASK, 0, 1):
+            assert bench.run(0, word, count) == rol(word, count)
+
+
+@pytest.mark.parametrize(
+    ("snippet", "signed", "expected"),
+    [
+        ("load32 P / add32 Q / store32 P", 0, lambda p, q: p + q),
+        ("load32 P / sub32 Q / store32 P", 0, lambda p, q: p - q),
+        ("load32 Q / add32_to P", 0, lambda p, q: p + q),
+        ("load32 Q / sub32_to P", 0, lambda p, q: p - q),
+        ("ld hl,Q / read32 / xor32 P / ld hl,P / write32", 0, lambda p, q: p ^ q),
+        ("multiply32 P, Q / store32 P", 0, lambda p, q: p * q),
+        ("multiply32 P, Q / store32 P", 1, lambda p, q: p * q),
+    ],
+)
+def test_arithmetic_with_long_carries(tmp_path, snippet, signed, expected):
+    bench = macro_bench(tmp_path, [snippet], f"square_tables {signed}")
+    for p, q in [*itertools.product(EDGES, EDGES), *word_pairs(500)]:
+        assert bench.run(0, p, q) == expected(p, q) & MASK
+
+
+def test_a_word_across_two_pages_is_refused(tmp_path):
+    with pytest.raises(cm.Failure, match="within a page"):
+        macro_bench(tmp_path, ["add32 $C0FD"])
+
+
+@pytest.mark.parametrize(
+    ("name", "snippet"), [("compact.s", "ld hl,block / call quadratic"), ("fast.s", "quadratic block")]
+)
+def test_rc6_quadratic_with_long_carries(tmp_path, name, snippet):
+    bench = firmware_bench(tmp_path, "rc6", name, [snippet + " / store32 block"])
+    for z in itertools.product((0, 1, 0x40, 0x7F, 0x80, 0xC1, 0xFF), repeat=4):
+        z = int.from_bytes(bytes(z), "little")
+        bench.put(bench.symbols["block"], z)
+        bench.call(0)
+        assert bench.get(bench.symbols["block"]) == rol(z * (2 * z + 1) & MASK, 5)
+
+
+def words_with_runs():
+    chance = random.Random(1999)
+    for start, end, fill in itertools.product(range(32), range(33), (0, MASK)):
+        for around in (~fill, 0x55555555, chance.getrandbits(32)):
+            if start < end:
+                run = (1 << end) - (1 << start)
+                yield (fill & run | around & ~run) & MASK
+
+
+@pytest.mark.parametrize(("name", "fast"), [("mars.s", 0), ("mars.s", 1), ("cop.s", 0)])
+def test_mars_fixes_every_run_of_equal_bits(tmp_path, name, fast):
+    on_coprocessor = name == "cop.s"
+    snippet = "pin_controls / forget_controls / fix_key" if on_coprocessor else "fix_key"
+    bench = firmware_bench(tmp_path, "mars", name, [snippet], FAST=fast)
+    if on_coprocessor:
+        places = [[bench.symbols[array] + 4 * n for array in ("addends", "multipliers")] for n in range(16)]
+    else:
+        places = [[bench.symbols["subkeys"] + 4 * i for i in (n, n + 1)] for n in range(4, 36, 2)]
+    chance, words = random.Random(fast), list(words_with_runs())
+    chance.shuffle(words)  # a run must not reach into its neighbour
+    for first in range(0, len(words), 16):
+        cases = [(*place, chance.getrandbits(32), w) for place, w in zip(places, words[first:], strict=False)]
+        for addend_at, multiplier_at, addend, word in cases:
+            bench.put(addend_at, addend)
+            bench.put(multiplier_at, word)
+        bench.call(0)
+        for addend_at, multiplier_at, addend, word in cases:
+            change = run_mask(word | 3, 1999) & rol(SBOX[265 + word % 4], addend)
+            assert (bench.get(addend_at), bench.get(multiplier_at)) == (addend, (word | 3) ^ change)
+
+
+def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path):
+    reference, chance, lines = cm.cipher("mars"), random.Random(1), []
+    for key in triggering_keys(1999):
+        for block in (chance.randbytes(16) for _ in range(2)):
+            lines.append(f"{key.hex()} {block.hex()} {reference.encrypt(key, block).hex()}\n")
+    vectors = tmp_path / "fix-up.txt"
+    vectors.write_text("".join(lines))
+    chosen = {"targets": ["z80", "z80-cop"], "implementations": ["compact", "fast"], "key_bits": 128}
+    checks = cm.check("mars", **chosen, operations="encrypt", vectors=vectors, workers=1)
+    assert len({(check.target, check.implementation) for check in checks}) == 4
+    assert all(check.status == "ok" and check.ran >= len(lines) for check in checks), checks
+
+
+@functools.cache
+def figures(cipher, target, implementation):
+    chosen = {"targets": target, "implementations": implementation, "operations": "encrypt", "key_bits": 256}
+    (row,) = cm.measure(cipher, **chosen, options={"part": "t6n55"}, workers=1)
+    assert row.status == "ok", row.reason
+    assert row.timing == "constant-flow"
+    return {**row.figures, "total": row.figures["cycles_schedule"] + row.figures["cycles_block"]}
+
+
+@pytest.mark.parametrize(
+    ("cipher", "target", "most"),
+    [
+        ("rc6", "z80-cop", SANO["rc6"]["cycles_total"]),
+        ("mars", "z80-cop", 100_000),
+        ("serpent", "z80", 140_000),
+        ("rc6", "z80", 530_000),
+        ("mars", "z80", 185_000),
+    ],
+)
+def test_compact_fits_sanos_memory(cipher, target, most):
+    paper, ours = SANO[cipher], figures(cipher, target, "compact")
+    assert ours["ram_bytes"] <= paper["ram_total"] and ours["rom_bytes"] <= paper["rom_total"]
+    assert ours["total"] <= most
+
+
+@pytest.mark.parametrize(
+    ("cipher", "alone", "helped"),
+    [("rc6", 135_000, 68_000), ("mars", 144_000, 90_000), ("serpent", 118_000, 104_000)],
+)
+def test_fast_with_and_without_the_coprocessor(cipher, alone, helped):
+    assert (
+        figures(cipher, "z80-cop", "fast")["total"]
+        <= helped
+        < figures(cipher, "z80", "fast")["total"]
+        <= alone
+    )
+
+
+def test_bitsliced_serpent_is_smaller_and_faster_than_looking_up():
+    bitsliced, ordinary = (figures("serpent", "z80", name) for name in ("compact", "tables"))
+    assert bitsliced["rom_bytes"] < ordinary["rom_bytes"] and bitsliced["total"] < ordinary["total"]
+
+
+def test_the_search_finds_a_program_for_a_new_box(tmp_path):
+    search, source = tmp_path / "search", ROOT / "tools/accumulator_search/search.c"
+    subprocess.run([need_program("gcc"), "-std=c99", "-O1", source, "-o", search, "-lm"], check=True)
+    box = random.Random(5).sample(range(16), 16)
+    arguments = [search, "box", "".join(f"{value:x}" for value in box), "8000", "z80:1010"]
+    (tmp_path / "box.inc").write_bytes(subprocess.run(arguments, check=True, capture_output=True).stdout)
+    (tmp_path / "keep.inc").write_text("keep macro n\n ld (P + n),a\n if n % 2 == 0\n xor a\n endif\n endm\n")
+    load = " / ".join(f"ld a,(P + {n}) / ld {register},a" for n, register in enumerate("bdce"))
+    bench = Bench(tmp_path, [load + " / box keep"], 'include "box.inc" / include "keep.inc" / org 0', P=P)
+
+    def sliced(value):
+        return sum(0xFF << 8 * bit for bit in range(4) if value >> bit & 1)
+
+    for given, image in enumerate(box):
+        assert bench.run(0, sliced(given)) == sliced(image)
