@@ -82,8 +82,18 @@ subkeys: .space 4 * ROUNDS
 #define WORD_X 18
 #define SUBKEYS_END r16     /* the low byte of X after the last round */
 
+#if DECRYPT
+#define round decrypt_round
+#define LEFT_BITS 5
+#define TURN_PER_ROUND 3
+#else
+#define round encrypt_round
+#define LEFT_BITS 3
+#define TURN_PER_ROUND 1
+#endif
+
 .macro encrypt_round
-    .set .Lturn, (.Lturn + 1) & 3
+    .set .Lturn, (.Lturn + TURN_PER_ROUND) & 3
     x_with_y add, adc, WORD_X, .Lturn
     .irp n, 0, 1, 2, 3
         ld SCRATCH, X+
@@ -101,18 +111,8 @@ subkeys: .space 4 * ROUNDS
         eor BYTE(WORD_X, .Lturn, \n), SCRATCH
     .endr
     x_with_y sub, sbc, WORD_X, .Lturn
-    .set .Lturn, (.Lturn + 3) & 3
+    .set .Lturn, (.Lturn + TURN_PER_ROUND) & 3
 .endm
-
-#if DECRYPT
-#define round decrypt_round
-#define LEFT_BITS 5
-#define TURN_PER_ROUND 3
-#else
-#define round encrypt_round
-#define LEFT_BITS 3
-#define TURN_PER_ROUND 1
-#endif
 
 .macro load_block
     load_word .Ly, 0
