@@ -1,4 +1,4 @@
-/* Searches for a short 68HC05 or Z80 program that computes a bitsliced 4-bit S-box, and prints it as an assembler macro.
+/* Searches for a short 68HC05 or Z80 program that computes a bitsliced 4-bit S-box, and prints it as a macro.
  *
  *   search NAME BOX STEPS [mix | z80:SPOILS]
  *
@@ -278,7 +278,8 @@ static void print_z80(const char *name, const struct program *program) {
             if (store->chain[j].operand == ONES)
                 puts("        cpl");
             else
-                printf("        %s%c\n", mnemonics[store->chain[j].operation], names[registers[store->chain[j].operand]]);
+                printf("        %s%c\n", mnemonics[store->chain[j].operation],
+                       names[registers[store->chain[j].operand]]);
         }
         if (registers[FIRST_STORED + i] >= 0)
             printf("        ld      %c,a\n", names[registers[FIRST_STORED + i]]);
@@ -305,8 +306,9 @@ static int read_box(const char *text, truth_table outputs[BITS]) {
 int main(int argc, char **argv) {
     truth_table outputs[BITS] = {0};
     int mixes = argc == 5 && strcmp(argv[4], "mix") == 0;
-    const char *spoils = argc == 5 && strncmp(argv[4], "z80:", 4) == 0 && strlen(argv[4]) == 4 + BITS ? argv[4] + 4 : NULL;
-    if (argc != 4 + (mixes || spoils) || !read_box(argv[2], outputs)) {
+    int for_z80 = argc == 5 && strncmp(argv[4], "z80:", 4) == 0 && strlen(argv[4]) == 4 + BITS;
+    const char *spoils = for_z80 ? argv[4] + 4 : NULL;
+    if (argc != 4 + (mixes || for_z80) || !read_box(argv[2], outputs)) {
         fputs("usage: search NAME [~]SIXTEEN_HEX_DIGITS STEPS [mix | z80:SPOILS]\n", stderr);
         return 2;
     }
