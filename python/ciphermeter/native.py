@@ -12,12 +12,16 @@ from ciphermeter.runner import request
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.runner.work import with_sound_reference
 from ciphermeter.targets.base import Job
-from ciphermeter.targets.host.examination import examine
+from ciphermeter.targets.host.compiler import default_compiler
+from ciphermeter.targets.host.examination import examine, identity_of
 from ciphermeter.targets.host.library import Library
 from ciphermeter.targets.host.timing import cycles_per_byte_roughly
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+_chosen: dict[object, Library] = {}
+"""What this process has loaded, so that a new object need not check and time the builds again."""
 
 
 def cipher(
@@ -95,12 +99,22 @@ class NativeCipher:
         with self._lock:
             if (operation, key_bits) not in self._libraries:
                 selection = replace(self._selection, operations=(operation,), key_bits=(key_bits,))
-                if not (jobs := jobs_for(self._described, selection)):
-                    raise Unavailable(
-                        f"{self.name} has no C that can {operation} with these sizes and rounds"
-                    )
-                self._libraries[operation, key_bits] = _fastest(jobs)
+                self._libraries[operation, key_bits] = _choose(self._described, selection).without_key()
             return self._libraries[operation, key_bits]
+
+
+def _choose(described: Cipher, selection: Selection) -> Library:
+    # A user may edit a folder while this process runs. A built-in cipher's files need not be read again.
+    is_built_in = described.folder.is_relative_to(catalog.BUILT_IN)
+    jobs = [] if is_built_in else jobs_for(described, selection)
+    key = (described.folder, repr(selection), default_compiler(), *map(identity_of, jobs))
+    if key not in _chosen:
+        if not (jobs := jobs or jobs_for(described, selection)):
+            raise Unavailable(
+                f"{described.name} has no C that can {selection.operations[0]} with these sizes and rounds"
+            )
+        _chosen[key] = _fastest(jobs)
+    return _chosen[key]
 
 
 def _fastest(jobs: list[Job]) -> Library:
@@ -120,7 +134,7 @@ def _fastest(jobs: list[Job]) -> Library:
             errors.append(_naming(jobs[index], error))
         else:
             for failure in (each for each in errors if isinstance(each, Failure)):
-                warnings.warn(f"not used: {failure}", RuntimeWarning, stacklevel=5)
+                warnings.warn(f"not used: {failure}", RuntimeWarning, stacklevel=6)
             return library
     raise next((each for each in errors if isinstance(each, Failure)), errors[0])
 

@@ -102,6 +102,20 @@ def test_wrong_call_is_refused(aes, call, message):
         call(aes)
 
 
+def test_new_object_starts_no_program(aes, monkeypatch):
+    expected = aes.encrypt(bytes(16), bytes(16))
+    monkeypatch.setattr(subprocess, "Popen", None)
+    assert cm.cipher("rijndael").encrypt(bytes(16), bytes(16)) == expected
+
+
+def test_new_object_sees_an_edited_folder(tmp_path):
+    folder = ours(tmp_path)
+    assert cm.cipher(folder).encrypt(bytes.fromhex(KEY), bytes.fromhex(PLAINTEXT)).hex() == CIPHERTEXT
+    (folder / "xtea.c").write_text(changed(OURS, (ENCRYPT, "")))
+    with pytest.raises(cm.Failure):
+        cm.cipher(folder).encrypt(bytes(16), bytes(8))
+
+
 def test_crashing_code_never_enters_python(tmp_path):
     with pytest.raises(cm.Failure, match="mine: crashes"):
         cm.cipher(ours(tmp_path, (ENCRYPT, "abort();"))).encrypt(bytes(16), bytes(8))
@@ -120,7 +134,7 @@ def test_broken_and_foreign_paths_are_passed_over(tmp_path):
     (folder / "broken.c").write_text(changed(OURS, (ENCRYPT, "")))
     with pytest.warns(RuntimeWarning, match="broken") as caught:
         assert cm.cipher(folder).encrypt(bytes.fromhex(KEY), bytes.fromhex(PLAINTEXT)).hex() == CIPHERTEXT
-    assert len(caught) == 1
+    assert [each.filename for each in caught] == [__file__]
 
 
 def test_nist_submission_takes_several_unaligned_blocks(tmp_path):

@@ -53,6 +53,7 @@ def test_cipher_prefers_vectors_to_portable_c():
 def test_cipher_goes_by_the_timings(favourite, monkeypatch):
     selection = Selection(targets=("host",), implementations=(favourite,), key_bits=(128,))
     quick = build_harness(jobs_for(catalog.load("rc6"), selection)[0]).program
+    monkeypatch.setattr(native, "_chosen", {})
     monkeypatch.setattr(native, "cycles_per_byte_roughly", lambda harness, _: 1 + (harness.program != quick))
     assert cm.cipher("rc6").implementation(128) == favourite
 

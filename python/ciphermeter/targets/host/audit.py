@@ -59,7 +59,9 @@ def audit(job: Job, harness: Harness) -> list[Fault]:
         return [_cause_of_crash(harness, plain, trials, crash)]
 
     faults = list(_damage([first, *replies]))
-    faults += _differences(job, harness, first, trials, replies)
+    # A write past the output spoils the next block in place, which is no fault of its own.
+    upset = [_SHARED_MEMORY, _SEVERAL_BLOCKS] if Damage.PAST_OUTPUT in first.damage else []
+    faults += [f for f in _differences(job, harness, first, trials, replies) if f.name not in upset]
     if min(reply.allocations_kept for reply in replies) > 0:
         detail = f"each one keeps {replies[-1].allocations_kept} allocation(s) that nothing frees"
         faults.append(Fault("key set-up leaks memory", detail, "leaked-memory"))

@@ -18,11 +18,23 @@ DEFAULT_CFLAGS = "-O2"
 OWN_FOLDER = f"{LIBRARY_PREFIX}/host"
 """Where the files of `c/` lie in a build."""
 
-_COUNT_ALLOCATIONS = [f"-D{name}=cm_counted_{name}" for name in ("malloc", "calloc", "realloc", "free")]
+_ALLOCATOR = ("malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "strdup", "free")
+_COUNT_ALLOCATIONS = [f"-D{name}=cm_counted_{name}" for name in _ALLOCATOR]
 
 
 def compiler_of(job: Job) -> Compiler:
     return find_compiler(str(job.options.get("cc") or default_compiler()))
+
+
+def host_flags(job: Job) -> list[str]:
+    """Give the flags that the job's C needs on this machine, with the harness or without."""
+    implementation = c_implementation(job)
+    switches = {
+        "CM_NO_ROTATE": not job.options.get("rotations", True),
+        "PC": implementation.interface == "felics",
+    }
+    defines = [f"-D{name}=1" for name, wanted in switches.items() if wanted]
+    return [*defines, *compiler_of(job).feature_flags(implementation.features)]
 
 
 def build_harness(job: Job, extra_flags: Sequence[str] = ()) -> Harness:
@@ -45,16 +57,13 @@ def build_library(job: Job) -> Path:
 def _recipe(job: Job) -> tuple[Compiler, tuple[str, ...], Program]:
     implementation = c_implementation(job)
     compiler = compiler_of(job)
-    flags = ["-DCM_HOST=1", *compiler.feature_flags(implementation.features)]
+    flags = ["-DCM_HOST=1", *host_flags(job)]
     program = adapters.program_of(job, implementation.operations)
     files, units = {**program.files, **_own_files()}, ["entry.c"]
 
-    if not job.options.get("rotations", True):
-        if not any("CM_NO_ROTATE" in text for text in program.files.values()):
-            raise Unavailable("has no rotations that CM_NO_ROTATE turns off")
-        flags.append("-DCM_NO_ROTATE=1")
-    if implementation.interface == "felics":
-        flags.append("-DPC=1")
+    can_obey = any("CM_NO_ROTATE" in text for text in program.files.values())
+    if not (job.options.get("rotations", True) or can_obey):
+        raise Unavailable("has no rotations that CM_NO_ROTATE turns off")
     if job.options.get("through_nist"):
         adapter = adapters.ADAPTERS / "nist.c"
         files[adapters.library_name(adapter)] = adapter.read_text(encoding="utf-8")

@@ -14,6 +14,7 @@ from ciphermeter.errors import Failure, InputError, Unavailable
 
 COMPILE_SECONDS = 600
 MESSAGE_LINES = 20
+_QUOTATION = re.compile(r"[ \d]*\|")
 
 # Any other feature is an x86 one, whose flag and macro follow from its name.
 _ARM_FEATURES = {
@@ -45,7 +46,9 @@ class Compiler:
         if done.returncode != 0:
             lines = done.stderr.decode(errors="replace").splitlines()
             first = next((i for i, line in enumerate(lines) if "error:" in line), 0)
-            shown = lines[max(0, first - 2) :][:MESSAGE_LINES] or [processes.describe_exit(done.returncode)]
+            # The lines before it say where, unless they quote the source of an earlier warning.
+            lead = [line for line in lines[max(0, first - 2) : first] if not _QUOTATION.match(line)]
+            shown = [*lead, *lines[first:]][:MESSAGE_LINES] or [processes.describe_exit(done.returncode)]
             raise Failure("does not compile:\n" + "\n".join(line[:300] for line in shown))
 
     def feature_flags(self, features: Sequence[str]) -> list[str]:

@@ -26,10 +26,15 @@ class Examined:
 _passed: dict[object, Examined] = {}
 
 
+def identity_of(job: Job) -> tuple[str, str]:
+    """Give what decides a job's build and its checks, in a form that can be hashed."""
+    return repr(replace(job, sources=Sources((), {}), reference=None, tools={})), job.sources.digest
+
+
 def examine(job: Job) -> Examined:
     """Build the job, and raise `Failure` with the name of each fault that its manifest does not allow for."""
     # A reference is opened for every job that is compared with it.
-    key = (repr(replace(job, sources=Sources((), {}), reference=None, tools={})), job.sources.digest)
+    key = identity_of(job)
     if key not in _passed or not _passed[key].harness.program.exists():
         _passed[key] = _examine(job, build_harness(job))
     return _passed[key]

@@ -1,5 +1,6 @@
 """A checked build, loaded into this process and called on whole buffers."""
 
+import copy
 import ctypes
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from ciphermeter.targets.verify import verify
 SCHEDULE_ALIGNMENT = 64
 SLICE_BYTES = 16 << 20
 """Between two slices of a long buffer, Ctrl-C gets through."""
+
+_NO_KEY: tuple[bytes, object, int] = (b"", None, 0)
 
 # Unlike the functions of `pythonapi`, these release the GIL.
 _SETUP = CFUNCTYPE(None, c_void_p, c_char_p)
@@ -58,13 +61,19 @@ class Library(Engine):
         self._bulk = _BULK(
             ("cm_compress_chain" if self._compresses else f"cm_{job.operation}_blocks", self._loaded)
         )
-        self._last: tuple[bytes, object, int] = (b"", None, 0)
+        self._last = _NO_KEY
 
         verify(replace(job, reference=job.reference or job), self)
         if not self._compresses:
             call = plain_call(job, harness, BULK_BYTES // self._block_bytes + 3)
             if self.apply(call.key, memoryview(call.data)) != harness.call([call])[0].output:
                 raise Failure("fails on several blocks at once when it is built as a shared library")
+
+    def without_key(self) -> "Library":
+        """Give the same code, with its own memory of the last key."""
+        twin = copy.copy(self)
+        twin._last = _NO_KEY
+        return twin
 
     def run(self, operation: Operation, requests: Sequence[tuple[bytes, bytes]]) -> list[bytes]:
         return [self.apply(key, memoryview(data)) for key, data in requests]

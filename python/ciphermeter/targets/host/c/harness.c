@@ -73,6 +73,28 @@ void *cm_counted_realloc(void *memory, size_t bytes)
     return memory ? realloc(memory, bytes) : cm_counted_malloc(bytes);
 }
 
+int cm_counted_posix_memalign(void **memory, size_t alignment, size_t bytes)
+{
+    const int error = posix_memalign(memory, alignment, bytes);
+    live_allocations += !error && *memory;
+    if (!error && *memory && filling)
+        memset(*memory, junk, bytes);
+    return error;
+}
+
+void *cm_counted_aligned_alloc(size_t alignment, size_t bytes)
+{
+    void *memory;
+    alignment = alignment < sizeof memory ? sizeof memory : alignment;
+    return cm_counted_posix_memalign(&memory, alignment, bytes) ? NULL : memory;
+}
+
+char *cm_counted_strdup(const char *text)
+{
+    char *copy = cm_counted_malloc(strlen(text) + 1);
+    return copy ? strcpy(copy, text) : NULL;
+}
+
 void cm_counted_free(void *memory)
 {
     live_allocations -= memory != NULL;
