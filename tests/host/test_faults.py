@@ -28,6 +28,8 @@ void cm_decrypt("""
 FAULTS = {
     "shared memory": (ENCRYPT, "memset(out, 0, 8);" + ENCRYPT, "fails when input and output share memory"),
     "leak": (SETUP, SETUP + "if (!malloc(64)) abort();", "key set-up leaks memory"),
+    "leaked copy": (SETUP, SETUP + 'if (!strdup("00ff")) abort();', "key set-up leaks memory"),
+    "aligned leak": (SETUP, SETUP + "if (!aligned_alloc(64, 64)) abort();", "key set-up leaks memory"),
     "past output": (ENCRYPT, ENCRYPT + "out[8] = 0;", "writes past a buffer: the output"),
     "before output": (ENCRYPT, ENCRYPT + "out[-1] = 0;", "writes past a buffer: the output"),
     "past schedule": (SETUP, SETUP + "((volatile word *)s)[64] = 1;", "writes past a buffer: the schedule"),
@@ -64,6 +66,11 @@ def test_sound_code_passes_though_it_prints_and_frees(tmp_path):
         SETUP + 'puts("key set"); getchar(); free(malloc(9)); static void *once; if (!once) once = malloc(9);'
     )
     assert notes_of(job_of(ours(tmp_path, (SETUP, chatty)))) == ""
+
+
+def test_a_write_past_the_output_is_not_blamed_on_shared_memory(tmp_path):
+    message = failure_of(job_of(ours(tmp_path, (ENCRYPT, ENCRYPT + "out[8] = 0;"))))
+    assert message == "writes past a buffer: the output"
 
 
 def test_mismatch_shows_all_four_values(tmp_path):

@@ -205,3 +205,14 @@ def test_a_stopped_run_leaves_no_child_and_the_next_carries_on(toy, tmp_path, st
         assert b"Traceback" not in run.communicate()[1]
     assert wait_for(lambda: not processes_marked(environment["MARK"]))
     assert measure(toy)[1] == 0
+
+
+def test_check_takes_tables_of_one_name_for_one_implementation(tmp_path):
+    second = (
+        '[[assembly]]\nname = "loop"\ncpu = "hc05"\nfiles = "toy.s"\ndefines = { NOPS = 0 }\nkey_bits = 128\n'
+    )
+    manifest = MANIFEST.replace("key_bits = 64", "key_bits = [64, 128]") + "key_bits = 64\n" + second
+    folder = write_toy(tmp_path, manifest=manifest)
+    edit(folder / "toy.s", "key     rmb 8", "key     rmb KEY_BITS / 8")
+    (folder / "vectors.txt").write_text("".join(f"{'01' * n} {'02' * 8} {'03' * 8}\n" for n in (8, 16)))
+    assert [(row.ran, row.skipped) for row in cm.check(folder, targets="hc05")] == [(2, {})]

@@ -12,7 +12,7 @@ from ciphermeter.errors import Failure
 from ciphermeter.exporting.bundle import Bundle, Flattened, render, sample_cases
 from ciphermeter.targets.base import Job, Target
 from ciphermeter.targets.host import adapters
-from ciphermeter.targets.host.build import compiler_of
+from ciphermeter.targets.host.build import compiler_of, host_flags
 from ciphermeter.targets.host.compiler import split
 from ciphermeter.targets.verify import verify
 
@@ -29,7 +29,7 @@ def bundle(platform: Target, jobs: Sequence[Job]) -> Bundle:
             verify(each, engine)
     job, operations = jobs[0], tuple(each.operation for each in jobs)
     program = adapters.program_of(job, operations)
-    all_flags = [*program.flags, *_option_flags(job)]
+    all_flags = [*program.flags, *host_flags(job)]
     folders = [flag.removeprefix("-I./") for flag in all_flags if flag.startswith("-I")]
     defines = dict(flag[2:].split("=", 1) for flag in all_flags if flag.startswith("-D"))
     flags = [flag for flag in all_flags if not flag.startswith(("-I", "-D"))]
@@ -60,16 +60,6 @@ def bundle(platform: Target, jobs: Sequence[Job]) -> Bundle:
     files[_README] = render("c.txt", job, operations=operations, arguments=shlex.join(arguments))
     _run_self_test(job, files, arguments)
     return Bundle(files)
-
-
-def _option_flags(job: Job) -> list[str]:
-    implementation = adapters.c_implementation(job)
-    switches = {
-        "CM_NO_ROTATE": not job.options.get("rotations", True),
-        "PC": implementation.interface == "felics",
-    }
-    defines = [f"-D{name}=1" for name, wanted in switches.items() if wanted]
-    return [*defines, *compiler_of(job).feature_flags(implementation.features)]
 
 
 def _run_self_test(job: Job, files: Mapping[str, str], arguments: Sequence[str]) -> None:

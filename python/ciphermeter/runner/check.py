@@ -63,7 +63,9 @@ class Checker:
         groups: dict[tuple[str, str, str], list[tuple[Job, Future[Outcome]]]] = {}
         for job in drafts:
             options = {name: value for name, value in job.options.items() if name != "block_bits"}
-            group = groups.setdefault((job.target, job.implementation.name, repr(options)), [])
+            # Tables that share a name are one implementation, though each has parameters of its own.
+            chosen = {name: options[name] for name in self.selection.options if name in options}
+            group = groups.setdefault((job.target, job.implementation.name, repr(chosen)), [])
             group.append((replace(job, options=options), self._submit(job, cases)))
         futures = [future for group in groups.values() for _, future in group]
         self.progress.start(f"checking {cipher.name}", len(futures))

@@ -62,7 +62,9 @@ def validate(ciphers: Sequence[Cipher], selection: Selection) -> None:
         names = set(map(str, available))
         for value in map(str, chosen):
             if value not in names:
-                sizes = f"no {what} of {value} bits here; there is {', '.join(sorted(names, key=len))}"
+                sizes = (
+                    f"no {what} of {value} bits here; there is {', '.join(sorted(sorted(names), key=len))}"
+                )
                 raise InputError(sizes if what.endswith("size") else unknown(what, value, names))
     if isinstance(selection.rounds, int) and not any(_allows(cipher, selection.rounds) for cipher in ciphers):
         raise InputError(ciphers[0].rounds_refusal(selection.rounds))
