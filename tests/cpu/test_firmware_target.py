@@ -175,7 +175,7 @@ def test_a_users_part_travels_with_the_job(tmp_path):
         ("rom", "roms", ":3: unknown key 'roms'; did you mean 'rom'"),
         ("0x200", "0xF0", ":3: two ranges hold"),
         ("[0xE0, 0xFF]", "[0xFF, 0xE0]", ":2: 'ram' needs a first and a last"),
-        ("0x3EF]", "0x3EF]\nstack = [0x40, 0x7F]", ":4: the top of the stack, $007F, is not in RAM"),
+        ("0x3EF]", "0x3EF]\nstack = [0x40, 0x7F]", r":4: the top of the stack, \$007F, is not"),
         ("0x3EF", "0x13EF0", "cannot have memory at"),
         ("0xFF]", "0xFF]\nstack = [0xE1, 0xFF]", "power of two"),
     ],

@@ -197,3 +197,28 @@ def test_an_export_runs_by_its_contract(tmp_path, cpu):
             machine.registers[each["place"]] = int(each["bytes"], 16)
         assert machine.call(contract[routine]) == contract[f"cycles_{phase}"]
     assert machine.read(contract["block"], 8).hex() == example["output"]
+
+
+def test_a_wrong_answer_recalls_the_width_of_int(tmp_path):
+    folder = xor_in_c(tmp_path, expression="(in[i] ^ s->key[i]) * 4096u / 4096u")
+    assert figures_of(folder, "cortex-m0")["keeps_key"]
+    with pytest.raises(Failure, match="An int has 16 bits here"):
+        figures_of(folder, "avr")
+
+
+@pytest.mark.parametrize("cpu", CHIPS)
+def test_an_assertion_without_a_c_library(tmp_path, cpu):
+    folder = xor_in_c(tmp_path, "#include <assert.h>", "(assert(in[i] != 16), in[i] ^ s->key[i])")
+    with pytest.raises(Failure, match=r"xor\.c:9 .*illegal opcode"):
+        figures_of(folder, cpu, cross_cc="zig")
+
+
+@pytest.mark.parametrize(("cpu", "compiler"), [("avr", "gcc"), ("cortex-m0", "zig"), ("z80", "gcc")])
+def test_odd_names_and_windows_text_change_nothing(tmp_path, cpu, compiler):
+    options = {} if cpu == "z80" else {"cross_cc": compiler}
+    plain = xor_in_c(tmp_path / "plain")
+    odd = xor_in_c(tmp_path).rename(tmp_path / "-it's $(exit 1) `false` é;")
+    name = "my $HOME; 'cipher'.c"
+    (odd / name).write_bytes(b"\xef\xbb\xbf" + (odd / "xor.c").read_bytes().replace(b"\n", b"\r\n"))
+    (odd / "cipher.toml").write_text((odd / "cipher.toml").read_text().replace("xor.c", name))
+    assert figures_of(odd, cpu, **options) == figures_of(plain, cpu, **options)

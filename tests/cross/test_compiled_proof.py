@@ -67,7 +67,7 @@ def test_a_leak_is_traced_through_inlined_calls():
 
 @pytest.mark.parametrize(("cpu", "compiler"), [*BUILDS, ("z80", "gcc")])
 def test_a_rare_leak_is_found_on_its_line(tmp_path, cpu, compiler):
-    declaration = "volatile uint8_t seen; void note(const uint8_t *k) { if (k[1] == 0x5A && k[2] == 0xC3) seen++, seen++; }"
+    declaration = "volatile uint8_t n; void note(const uint8_t *k) { if (k[1] == 90 && k[2] == 7) n++, n++; }"
     folder = xor_in_c(tmp_path, declaration, "(note(s->key), in[i] ^ s->key[i])")
     figures = figures_of(folder, cpu, **({} if cpu == "z80" else {"cross_cc": compiler}))
     assert figures["timing"] == "leaks"
@@ -103,7 +103,8 @@ def test_far_jumps_and_switches_are_no_routines(tmp_path):
     need_compiler("cortex-m0")
     cases = " ".join(f"case {n}: v {sign}= {n + 3}; break;" for n, sign in enumerate("+^-|*&+"))
     declaration = f"""volatile uint32_t v;
-__attribute__((noinline)) void wide(uint8_t n) {{ do {{ switch (n) {{ {cases} }} {"v += 1;" * 400} }} while (n--); }}"""
+__attribute__((noinline))
+void wide(uint8_t n) {{ do {{ switch (n) {{ {cases} }} {"v += 1;" * 400} }} while (n--); }}"""
     folder = xor_in_c(tmp_path, declaration, "(wide(i), in[i] ^ s->key[i])")
     (profile,) = cm.profile(folder, targets="cortex-m0", options={"cross_cflags": "-Os"})
     costs = {cost.name: cost for cost in profile.routines("block") if cost.inclusive}

@@ -1,4 +1,4 @@
-"""The Cortex-M0's results against Unicorn. Unicorn counts no cycles, so those are held to the manual's table."""
+"""The Cortex-M0's results against Unicorn. It counts no cycles, so those are held to the manual."""
 
 import random
 import struct

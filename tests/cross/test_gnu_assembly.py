@@ -21,15 +21,47 @@ AVR_XOR = """\
     .endr
 .endm
 """
-AVR_COPY = "movw r30, r24\nmovw r26, r22\n.rept 8\nld r18, Z+\nst X+, r18\n.endr\nret\n"
-BUFFERS = '#include "xor.inc"\n.section .bss\n.balign 4\nkey: .space KEY_BITS / 8\nblock: .space 8\nsubkeys: .space 8\n.text\n'
-PROGRAMS = {
-    "avr": (AVR_XOR, f"schedule:\n{AVR_COPY}run: xor_block\n{{extra}}\nret\n"),
-    "cortex-m0": (
-        ".syntax unified\n.macro xor_word at\nldr r2, [r0, \\at]\nldr r3, [r1, \\at]\neors r2, r3\nstr r2, [r0, \\at]\n.endm\n",
-        "schedule: ldm r0!, {{r2, r3}}\nstm r1!, {{r2, r3}}\nbx lr\nrun: xor_word #0\nxor_word #4\n{extra}\nbx lr\n",
-    ),
-}
+THUMB_XOR = r"""
+.syntax unified
+.macro xor_word at
+    ldr r2, [r0, \at]
+    ldr r3, [r1, \at]
+    eors r2, r3
+    str r2, [r0, \at]
+.endm
+"""
+BUFFERS = """\
+#include "xor.inc"
+         .section .bss
+         .balign 4
+key:     .space KEY_BITS / 8
+block:   .space 8
+subkeys: .space 8
+         .text
+"""
+AVR_CODE = """\
+schedule:
+    movw r30, r24
+    movw r26, r22
+    .rept 8
+    ld r18, Z+
+    st X+, r18
+    .endr
+    ret
+run: xor_block
+{extra}
+    ret
+"""
+THUMB_CODE = """\
+schedule: ldm r0!, {{r2, r3}}
+    stm r1!, {{r2, r3}}
+    bx lr
+run: xor_word #0
+    xor_word #4
+{extra}
+    bx lr
+"""
+PROGRAMS = {"avr": (AVR_XOR, AVR_CODE), "cortex-m0": (THUMB_XOR, THUMB_CODE)}
 FIGURES = {"avr": (2 + 8 * 4 + 4, 2 + 8 * 7 + 4, 24, 2 * 54), "cortex-m0": (3 + 3 + 3, 2 * 7 + 3, 24, 2 * 12)}
 
 
@@ -102,17 +134,19 @@ def test_a_finished_elf_file(tmp_path):
 
 
 FELICS = {
-    "constants.h": '#include "cipher.h"\n#define BLOCK_SIZE 8\n#define KEY_SIZE 8\n#define ROUND_KEYS_SIZE 8\n'
-    "#define NUMBER_OF_ROUNDS 1\n",
+    "constants.h": '#include "cipher.h"\n#define BLOCK_SIZE 8\n#define KEY_SIZE 8\n'
+    "#define ROUND_KEYS_SIZE 8\n#define NUMBER_OF_ROUNDS 1\n",
     "constants.c": '#include "constants.h"\nROM_DATA_BYTE order[8] = {7, 6, 5, 4, 3, 2, 1, 0};\n',
     "encryption_key_schedule.c": '#include "constants.h"\nextern ROM_DATA_BYTE order[8];\n'
     "void RunEncryptionKeySchedule(uint8_t *key, uint8_t *k) {\n"
     "for (uint8_t i = 0; i < 8; i++) k[READ_ROM_DATA_BYTE(order[i])] = key[7 - i]; }\n",
     "decryption_key_schedule.c": '#include "cipher.h"\n'
     "void RunDecryptionKeySchedule(uint8_t *key, uint8_t *k) { k[0] = ~k[0]; }\n",
-    "encrypt.S": f'#include "constants.h"\n#ifdef AVR\n{AVR_XOR}.global Encrypt\nEncrypt: xor_block\nret\n#endif\n',
+    "encrypt.S": f'#include "constants.h"\n#ifdef AVR\n{AVR_XOR}'
+    ".global Encrypt\nEncrypt: xor_block\nret\n#endif\n",
     "decrypt.c": '#include "cipher.h"\nvoid Decrypt(uint8_t *b, uint8_t *k) {\n'
-    'asm volatile("com %0" : "+r"(b[0]));\nfor (uint8_t i = 0; i < 8; i++) b[i] ^= READ_ROUND_KEY_BYTE(k[i]); }\n',
+    'asm volatile("com %0" : "+r"(b[0]));\n'
+    "for (uint8_t i = 0; i < 8; i++) b[i] ^= READ_ROUND_KEY_BYTE(k[i]); }\n",
     "test_vectors.c": "const uint8_t expectedKey[8] = {1, 2}, expectedPlaintext[8] = {16};\n"
     "const uint8_t expectedCiphertext[8] = {17, 2};\n",
     "implementation.info": "ImplementationAVR: ASM\nImplementationARM: ASM\nImplementationPC:\n",
@@ -133,6 +167,11 @@ def test_a_felics_folder_with_assembly(tmp_path, compiler):
 
 def test_nist_code_runs_where_its_manifest_says(tmp_path):
     need_compiler("cortex-m0")
-    manifest = nist(tmp_path) / "cipher.toml"
+    # Debian's newlib is built without C99's formats.
+    scan = (
+        'sscanf(hex + 2 * i, "%2hhx", &new[i]);',
+        '{ word x; sscanf(hex + 2 * i, "%2x", &x); new[i] = x; }',
+    )
+    manifest = nist(tmp_path, scan) / "cipher.toml"
     manifest.write_text(manifest.read_text() + 'targets = "cortex-m0"\n')
     assert [row.status for row in cm.measure(manifest.parent)] == ["ok", "ok"]

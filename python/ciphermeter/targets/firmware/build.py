@@ -14,6 +14,7 @@ from ciphermeter.targets.firmware.formats import read_image
 from ciphermeter.targets.firmware.image import Image, Variable
 
 _VECTOR_BYTES = 16
+_VECTOR_TABLE_MASK = 0xFF
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +119,12 @@ def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
     implementation = job.implementation
     assert isinstance(implementation, model.Firmware)
     try:
-        firmware = placed(job, cpu, part, _image(job, cpu, part), implementation.symbols)
+        image = _image(job, cpu, part)
+        if cpu.chip and isinstance(implementation, model.ImageImplementation):
+            # These parts keep their ROM clear of the vectors, which a finished image brings along.
+            first, *others = part.rom
+            part = replace(part, rom=(range(first.start & ~_VECTOR_TABLE_MASK, first.stop), *others))
+        firmware = placed(job, cpu, part, image, implementation.symbols)
     except InputError as error:
         raise Failure(str(error)) from None
     if part.name == DEFAULT and (firmware.outside_rom() or firmware.outside_ram()):
@@ -129,6 +135,10 @@ def build(job: Job, cpu: Cpu, part: Part) -> Firmware:
 def placed(job: Job, cpu: Cpu, part: Part, image: Image, symbols: Mapping[str, str | int]) -> Firmware:
     """Find the routines and buffers. Where there is a C convention, each routine gets two pointers."""
     places = _places(image, symbols)
+    for role in ("key", "block"):
+        if places[role] <= 0xFFFF < part.ram[0].start:
+            ram = f"{part.ram[0].start:#x}"
+            raise InputError(f"`{role}` is {places[role]:#x}, in program memory; here RAM starts at {ram}")
     subkeys = [image.symbols["subkeys"]] if "subkeys" in image.symbols else []
     return Firmware(
         cpu=cpu,

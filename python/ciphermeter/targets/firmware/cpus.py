@@ -20,6 +20,8 @@ class Cpu:
     chip: chips.Chip | None = None
     """How GCC and Clang build for it, if they do."""
     has_sdcc: bool = False
+    int_bits: int = 16
+    """Of C's `int`."""
     usual_part: str = DEFAULT
     elf_machine: str
     flat: Part
@@ -137,6 +139,7 @@ CPUS = {
         chip=chips.CORTEX_M0,
         elf_machine="EM_ARM",
         flat=flat_part("cortex-m0", range(0x40000), _CORTEX_RAM, stack=_CORTEX_RAM),
+        int_bits=32,
         return_bytes=0,
         options={
             "multiply_cycles": Option(1, "The cycles of MULS, which the chip's maker chooses.", (1, 32))

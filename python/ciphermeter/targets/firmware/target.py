@@ -19,10 +19,13 @@ from ciphermeter.targets.firmware.cross import build as cross
 from ciphermeter.targets.firmware.harness import Harness
 from ciphermeter.targets.firmware.profile import Breakdown, counts_of
 from ciphermeter.targets.firmware.timing import Proof, prove_firmware
-from ciphermeter.targets.verify import random_requests, verify
+from ciphermeter.targets.verify import Mismatch, random_requests, verify
 
 RANDOM_CASES = 64
 _FEW_BYTES = 32
+_NARROW_INT = (
+    "An int has {} bits here. If the C needs more, name its platforms with `targets` in the manifest."
+)
 
 
 class FirmwareTarget(Target):
@@ -79,7 +82,12 @@ class FirmwareTarget(Target):
         part = part or self.part(job)
         with self._explaining_misfit(job, part):
             harness = self._harness(job, part)
-            verify(job, harness, RANDOM_CASES)
+            try:
+                verify(job, harness, RANDOM_CASES)
+            except Mismatch as mismatch:
+                if harness.firmware.is_compiled and self.cpu.int_bits < 32:
+                    raise Failure(f"{mismatch}\n{_NARROW_INT.format(self.cpu.int_bits)}") from None
+                raise
             _check_room_for_stack(harness)
         return harness
 

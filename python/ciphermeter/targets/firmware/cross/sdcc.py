@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from ciphermeter.errors import DoesNotFit, Failure
 from ciphermeter.parts import Part
@@ -22,6 +22,8 @@ _ROM_AREAS = ("_CODE", "_HOME", "_INITIALIZER", "_GSINIT", "_GSFINAL")
 _RAM_AREAS = ("_DATA", "_INITIALIZED")
 # The linker places areas in the order in which it first meets them.
 _ORDER = "".join(f"A {area} size 0 flags 0 addr 0\n" for area in (*_ROM_AREAS, *_RAM_AREAS))
+_ALIAS = r"cm_file_(\d+)"
+"""What SDCC is told that a file is called: it makes symbols of the name, and drops the folder."""
 _RETURN = b"\xc9"
 _NAME = r"(?:G|F[^$\n]*|L[^$\n]*)\$([^$\n]+)\$"
 
@@ -51,9 +53,15 @@ def link(program: Program, sdcc: Compiler, cpu: Cpu, part: Part) -> Image:
 
 def _compiled(program: Program, number: int, sdcc: Compiler) -> Path:
     def make(folder: Path) -> Path:
-        program.write_to(folder)
-        source = f"./{program.units[number]}"
-        sdcc.compile([*program.flags, "-c", "-x", "c", source, "-o", f"unit{number}.rel"], folder)
+        files = {
+            name: f'#line 1 "cm_file_{n}"\n{text}' for n, (name, text) in enumerate(program.files.items())
+        }
+        replace(program, files=files).write_to(folder)
+        arguments = ["-c", "-x", "c", f"./{program.units[number]}", "-o", f"unit{number}.rel"]
+        try:
+            sdcc.compile([*program.flags, *arguments], folder)
+        except Failure as failure:
+            raise Failure(re.sub(_ALIAS, lambda alias: list(files)[int(alias[1])], str(failure))) from None
         return _packed(folder / f"unit{number}", (".rel", ".adb"))
 
     return stored((sdcc.identity, program, number), ".json", make)
@@ -95,21 +103,20 @@ def _image(built: Mapping[str, str], program: Program, cpu: Cpu, part: Part) -> 
 
 
 def _lines(values: Mapping[str, int], program: Program) -> Iterator[DebugLine]:
-    """SDCC marks where each line starts and each function ends, and names a file without its folder."""
-    paths = {PurePosixPath(name).name: name for name in program.files}
-    marks: dict[int, tuple[str, int] | None] = {at: None for name, at in values.items() if name[0] == "X"}
+    """SDCC marks where each line starts, and where each function starts and ends."""
+    paths = list(program.files)
+    starts = {at for name, at in values.items() if name[0] in "FG" and name.endswith("$0$0")}
+    ends = {at for name, at in values.items() if name[0] == "X"} - starts
+    marks: dict[int, tuple[str, int] | None] = dict.fromkeys(ends)
     for name, address in values.items():
-        found = re.match(r"C\$(.+)\$(\d+)\$[^$]*\$[^$]*$", name)
-        # The closing line of a function is marked at its end, where the next thing starts.
-        if found and (address not in marks or marks[address] or _starts_function(values, address)):
-            marks[address] = paths.get(found[1], found[1]), int(found[2])
+        # A function's closing line is marked at its end, where a table may start.
+        if address not in ends and (found := re.match(r"C\$(.+)\$(\d+)\$[^$]*\$[^$]*$", name)):
+            alias = re.fullmatch(_ALIAS, found[1])
+            marks[address] = paths[int(alias[1])] if alias else found[1], int(found[2])
     for (start, mark), (stop, _) in pairwise(sorted(marks.items())):
-        if mark:
+        # Nothing marks the end of the start-up code.
+        if mark and ends and start < max(ends):
             yield DebugLine(start, stop - start, *mark)
-
-
-def _starts_function(values: Mapping[str, int], address: int) -> bool:
-    return any(at == address and name.endswith("$0$0") and name[0] in "FG" for name, at in values.items())
 
 
 def _started(image: Image, areas: Mapping[str, range], cpu: Cpu, part: Part) -> list[tuple[str, int, bytes]]:

@@ -70,8 +70,8 @@ def _found(chip: Chip, name: str) -> Toolchain | None:
         compiler, flags = _tool(_zig("cc")), ("-target", chip.zig_target, *chip.zig_flags)
         linkers: Sequence[tuple[str, ...]] = [_zig("ld.lld")]
         if compiler:
-            # Without this, zig would add checks for undefined behaviour to code that is not optimised.
-            flags += ("-fno-sanitize=undefined",)
+            # Else zig adds checks to code that is not optimised, and drops `assert` from the rest.
+            flags += ("-fno-sanitize=undefined", "-UNDEBUG")
             compiler = Compiler(compiler.command, f"zig {_answer(_zig('version'))}, {compiler.version}", "")
     else:
         compiler, flags = _tool(_which("clang")), (f"--target={chip.clang_target}", *chip.clang_flags)
@@ -80,7 +80,8 @@ def _found(chip: Chip, name: str) -> Toolchain | None:
         if compiler and family and family[0] not in _answer((*compiler.command, "-print-targets")).split():
             return None
     linker = next(filter(None, map(_tool, linkers)), None) if compiler else None
-    return Toolchain(compiler, flags, linker) if compiler and linker else None
+    # GCC gives up the frame pointer unasked.
+    return Toolchain(compiler, (*flags, "-fomit-frame-pointer"), linker) if compiler and linker else None
 
 
 def _which(program: str) -> tuple[str, ...]:
