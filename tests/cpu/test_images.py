@@ -91,3 +91,43 @@ def test_a_damaged_image_is_refused(tmp_path, name, content, cause):
 def test_an_image_without_symbols_needs_addresses(tmp_path):
     with pytest.raises(cm.Failure, match="must be given as an address"):
         figures_of(image_folder(tmp_path, "toy.bin", CODE, "origin = 0x100"))
+
+
+AVR_LOOP = """\
+.global run, key, block
+.comm key, 8
+.comm block, 8
+run:
+.irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    lds r18, key + \\i
+    lds r19, block + \\i
+    add r18, r19
+    sts block + \\i, r18
+.endr
+    ret
+"""
+
+
+def avr_image(parent, keys):
+    """As a linker leaves it: the code starts at 0, where our own builds keep clear of the vectors."""
+    folder = image_folder(parent, "toy.elf", b"", keys)
+    (folder / "loop.S").write_text(AVR_LOOP)
+    command = [need_program("avr-gcc"), "-mmcu=atmega128", "-nostdlib", "loop.S", "-o", "toy.elf"]
+    subprocess.run(command, cwd=folder, check=True)
+    manifest = folder / "cipher.toml"
+    manifest.write_text(manifest.read_text().replace('"hc05"', '"avr"'))
+    return cm.measure(folder, targets="avr")[0]
+
+
+def test_an_image_may_cover_the_vectors(tmp_path):
+    row = avr_image(tmp_path, "")
+    assert (row.cycles_block, row.rom_bytes) == (8 * 7 + 4, 8 * 14 + 2)
+
+
+def test_an_avr_buffer_in_program_memory_is_named(tmp_path):
+    assert "RAM starts at 0x800100" in avr_image(tmp_path, "symbols = { key = 0x100 }").reason
+
+
+def test_an_address_may_be_quoted(tmp_path):
+    keys = 'origin = 0x100\nsymbols = { key = "$400", block = "0x408", run = 0x100 }'
+    assert cm.measure(image_folder(tmp_path, "toy.bin", CODE, keys))[0].cycles_block == CYCLES

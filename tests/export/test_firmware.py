@@ -137,3 +137,15 @@ def test_nothing_is_replaced_unasked(toy, tmp_path):
 def test_a_wrong_call_is_explained(toy, tmp_path, choices, cause):
     with pytest.raises(cm.InputError, match=cause):
         cm.export(toy, tmp_path / "out", **choices)
+
+
+def test_a_source_that_ignores_the_address_is_not_exported_in_silence(toy, tmp_path):
+    edit(toy / "toy.s", "org ROM_START", "org $2000")
+    written, _ = export(toy, tmp_path / "out", rom=0x1000)
+    assert "starts at $2000, not at $1000" in written.warnings[0]
+
+
+def test_a_failure_at_other_addresses_is_put_down_to_them(toy, tmp_path):
+    edit(toy / "z80.s", "schedule ret\n        align 256\n", "")
+    with pytest.raises(cm.Failure, match="works at its usual addresses"):
+        export(toy, tmp_path / "out", target="z80", rom=0x1234)

@@ -216,3 +216,8 @@ def test_check_takes_tables_of_one_name_for_one_implementation(tmp_path):
     edit(folder / "toy.s", "key     rmb 8", "key     rmb KEY_BITS / 8")
     (folder / "vectors.txt").write_text("".join(f"{'01' * n} {'02' * 8} {'03' * 8}\n" for n in (8, 16)))
     assert [(row.ran, row.skipped) for row in cm.check(folder, targets="hc05")] == [(2, {})]
+
+
+def test_a_size_given_as_text_is_refused_and_not_ignored(toy):
+    with pytest.raises(cm.InputError, match="whole number"):
+        cm.measure(toy, key_bits="64")

@@ -133,10 +133,16 @@ def _firmware(table: Table, cipher: Cipher, own_key: str) -> dict[str, Any]:
     symbols = table.table("symbols")
     symbols.allow(("key", "block", "schedule", "run"))
     places = {
-        role: symbols.get(role, int) if isinstance(place, int) else symbols.get(role, str)
+        role: symbols.get(role, int) if isinstance(place, int) else _name_or_address(symbols.get(role, str))
         for role, place in symbols.values.items()
     }
     return {**common, "cpu": table.get("cpu", str), "symbols": places}
+
+
+def _name_or_address(text: str) -> str | int:
+    """TOML has no `$4000`, so people put it in quotes."""
+    number = re.fullmatch(r"(?:\$|0x)([0-9a-f]{1,8})", text, re.IGNORECASE)
+    return int(number[1], 16) if number else text
 
 
 def _assembly(table: Table, cipher: Cipher) -> Implementation:

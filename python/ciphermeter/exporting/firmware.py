@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
+from typing import Any, NoReturn
 
 from ciphermeter.assembler import Program, assemble, encode_image
 from ciphermeter.catalog.model import ImageImplementation
 from ciphermeter.catalog.sources import Sources
-from ciphermeter.errors import Failure, InputError
+from ciphermeter.errors import DoesNotFit, Error, Failure, InputError
 from ciphermeter.exporting.bundle import Bundle, render, sample_cases
 from ciphermeter.targets.base import Job
 from ciphermeter.targets.firmware.build import Firmware
@@ -17,17 +17,23 @@ from ciphermeter.targets.firmware.target import FirmwareTarget
 _ROLES = ("key", "block", "schedule", "run")
 _PROVED = ("constant-flow", "balanced")
 _BYTES_A_ROW = 16
+_PAGE_BYTES = 256
 # For each CPU, the common assembler whose spelling the source has, its first line and its word for bytes.
 _SPELLINGS = {"hc05": ("dasm", "processor 68705", "dc.b"), "z80": ("pasmo", "", "defb")}
 
 
 def bundle(platform: FirmwareTarget, job: Job, ram: int | None, rom: int | None) -> Bundle:
-    part = platform.part(job)
+    part = usual = platform.part(job)
     if (ram, rom) != (None, None):
         if isinstance(job.implementation, ImageImplementation):
             raise InputError("a finished image cannot be moved to other addresses")
         part = part.moved(ram, rom)
-    firmware, figures = platform.measure_on(job, part)
+    try:
+        firmware, figures = platform.measure_on(job, part)
+    except (Failure, DoesNotFit) as error:
+        if part is usual:
+            raise
+        _blame_addresses(platform, job, error)
     harness = platform.verified(job, part)
     stack = range(firmware.part.stack.stop - harness.stack_bytes, firmware.part.stack.stop)
     segments = firmware.image.segments
@@ -66,10 +72,32 @@ def bundle(platform: FirmwareTarget, job: Job, ram: int | None, rom: int | None)
     }
     if firmware.image.program and firmware.cpu.assembler:
         files["firmware.s"] = _plain_source(firmware, firmware.image.program, firmware.cpu.assembler, text)
-    warnings = list(figures.get("warnings", ()))
+    warnings = [*figures.get("warnings", ()), *_not_moved(firmware, ram, rom)]
     if figures["timing"] not in _PROVED:
         warnings.append(f"the timing verdict is '{figures['timing']}': its time may depend on key or data")
     return Bundle(files, warnings)
+
+
+def _blame_addresses(platform: FirmwareTarget, job: Job, error: Error) -> NoReturn:
+    """Raise `error`, with advice if the job works where it usually lies."""
+    try:
+        platform.verified(job)
+    except Error:
+        raise error from None
+    raise Failure(
+        f"{error}\nIt works at its usual addresses. Others must leave it room, and may have to be multiples "
+        "of 256; and the source must place itself by RAM_START and ROM_START."
+    ) from None
+
+
+def _not_moved(firmware: Firmware, ram: int | None, rom: int | None) -> Iterator[str]:
+    """A source with addresses of its own may happen to fit above those that were asked for."""
+    for what, asked, start in (
+        ("variables start", ram, min(variable.address for variable in firmware.variables)),
+        ("image starts", rom, firmware.image.segments[0][0]),
+    ):
+        if asked is not None and not 0 <= start - asked < _PAGE_BYTES:
+            yield f"the {what} at ${start:04X}, not at ${asked:04X}, as the source places itself there"
 
 
 def _ranges(addresses: Iterable[int]) -> list[list[int]]:

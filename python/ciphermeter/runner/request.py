@@ -58,6 +58,8 @@ def validate(ciphers: Sequence[Cipher], selection: Selection) -> None:
             ("implementation", selection.implementations, (each.name for _, each in placed)),
             ("option", selection.options, (name for pair in placed for name in options_of(*pair))),
         ]
+    if texts := [bits for bits in (*selection.key_bits, *block_bits) if not isinstance(bits, int)]:
+        raise InputError(f"a size is a whole number of bits, not {texts[0]!r}")
     for what, chosen, available in offered:
         names = set(map(str, available))
         for value in map(str, chosen):
