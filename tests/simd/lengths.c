@@ -20,7 +20,7 @@ extern const size_t reference_schedule_bytes, batch_blocks;
 enum { BEYOND = 8, KEYS = 4, JUNK = 0xa5 };
 
 static uint8_t *allocate(size_t bytes) {
-    void *memory;
+    static void *memory; /* gcc 12 takes the address of a local one to escape */
     if (posix_memalign(&memory, 64, bytes + !bytes)) abort();
     return memset(memory, JUNK, bytes);
 }

@@ -149,7 +149,8 @@ def _tally(job: Job, outcomes: Sequence[Outcome], cases: Sequence[Case]) -> Chec
     def why_not(index: int, case: Case) -> str:
         reasons = sorted((o.skipped[index] for o in outcomes if index in o.skipped), reverse=True)
         sizes = f"{len(case.key) * 8}-bit keys with {case.block_bits}-bit blocks"
-        return case.unusable or (reasons[0] if reasons else f"no build for {sizes}")
+        unbuilt = "cannot run on this machine" if obstacle and not ran else f"no build for {sizes}"
+        return case.unusable or (reasons[0] if reasons else unbuilt)
 
     skipped = Counter(why_not(index, case) for index, case in enumerate(cases) if index not in ran)
     reason = failure or obstacle or (None if ran else "none of the cases could run")

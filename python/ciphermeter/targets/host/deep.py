@@ -104,6 +104,7 @@ def _calls(job: Job, harness: Harness, manner: Manner) -> list[Call]:
 def _run_memcheck(valgrind: str, job: Job, harness: Harness, folder: Path) -> dict[str, list[Any]]:
     calls = [*_calls(job, harness, Manner.UNFILLED), *_calls(job, harness, Manner.UNFILLED | Manner.SECRET)]
     options = ["--xml=yes", "--xml-file=report.xml", "--track-origins=yes", "--error-limit=no"]
+    options.append("--vex-guest-max-insns=20")  # A longer run of gathers overflows Valgrind's translator.
     done = processes.run(
         [valgrind, *options, "--num-callers=100", "--leak-check=no", "--vgdb=no", harness.program],
         timeout=TOOL_SECONDS,

@@ -1,6 +1,8 @@
 /* Rijndael's blocks of 192 and 256 bits, each split over the same 16 bytes of two vectors. Before a round the bytes are
  * moved so that AES's own shift of the rows leaves them where the wider shift would. */
 
+typedef uint64_t half_block __attribute__((vector_size(16)));
+
 #define PAIRS 4
 #define BLOCKS_IN_PAIR (CM_VECTOR_BYTES / 16)
 #define BATCH_BLOCKS (PAIRS * BLOCKS_IN_PAIR)
@@ -42,7 +44,9 @@ CM_INLINE void run_blocks(const struct cm_schedule *schedule, const uint8_t *in,
     cm_vector x[PAIRS][2] = {{{0}}};
     CM_EACH(n, count) {
         memcpy(PART(n, 0), in + n * CM_BLOCK_BYTES, 16);
-        memcpy(PART(n, 1), in + n * CM_BLOCK_BYTES + 16, CM_BLOCK_BYTES - 16);
+        const uint8_t *rest = in + n * CM_BLOCK_BYTES + 16;
+        half_block second = {cm_load_le64(rest), COLUMNS == 8 ? cm_load_le64(rest + 8) : 0};
+        memcpy(PART(n, 1), &second, 16); /* whole, since a load cannot take its bytes from a narrower store */
     }
     run_pairs(schedule, x, (count + BLOCKS_IN_PAIR - 1) / BLOCKS_IN_PAIR, decrypting);
     CM_EACH(n, count) {
