@@ -1,5 +1,7 @@
 """Jobs for the cross compilers, and small ciphers in C and in GNU assembly."""
 
+from itertools import product
+
 from ciphermeter import catalog
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.targets.firmware.board import Run
@@ -80,8 +82,9 @@ def known_run(job):
 
 
 def compiled_builds():
-    """The smallest portable C of each built-in cipher, every other one decrypting."""
-    return [
+    """The smallest portable C of each built-in cipher, every other one decrypting; and the assembly."""
+    assembly = product(("rijndael", "speck64"), ["assembly"], ("encrypt", "decrypt"))
+    return [*assembly] + [
         (cipher.name, "small" if any(i.name == "small" for i in c_of(cipher)) else "portable", operation)
         for number, cipher in enumerate(catalog.built_in())
         for operation in [("encrypt", "decrypt")[number % 2]]

@@ -77,7 +77,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
 
 
 def write_folder(folder: Path, files: Mapping[str, str | bytes], *, force: bool) -> None:
-    """Put `files`, whose names have no folders, in `folder`. Its other files are left alone."""
+    """Put `files`, by their relative paths, in `folder`. Its other files are left alone."""
     try:
         exists = os.path.lexists(folder)
         if exists:
@@ -88,8 +88,11 @@ def write_folder(folder: Path, files: Mapping[str, str | bytes], *, force: bool)
         try:
             draft.mkdir()
             for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(content.encode() if isinstance(content, str) else content)
             if exists:
+                for name in files:
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 for name in files:
                     (draft / name).replace(folder / name)
             else:

@@ -1,6 +1,6 @@
 """`profile`, as the command line and Python programs both call it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +9,7 @@ from ciphermeter.errors import Failure, Unavailable
 from ciphermeter.proof import simulated_targets
 from ciphermeter.runner import request
 from ciphermeter.runner.plan import Selection, drafts_for, prepared
+from ciphermeter.runner.run import Progress
 from ciphermeter.targets.base import Job
 from ciphermeter.targets.firmware import views
 from ciphermeter.targets.firmware.profile import PHASES, Breakdown, counts_of
@@ -28,7 +29,7 @@ class Profile(Breakdown):
         harness, _, _ = platform.examine(job, platform.part(job))
         super().__init__(harness.firmware, list(counts_of(harness)))
         self._job = job
-        self.title = _title(job)
+        self.title = title_of(job)
         self.rom_bytes = harness.firmware.rom_bytes
         self.ram_bytes = len(harness.ram_addresses)
         self.stack_bytes = harness.stack_bytes - harness.firmware.cpu.return_bytes
@@ -75,6 +76,17 @@ def profile(
 
     A build that cannot run here is left out; if none can, that raises `Unavailable`.
     """
+    return profiles_of(builds(cipher, targets, implementations, operations, key_bits, options), Progress())
+
+
+def builds(
+    cipher: request.CipherName,
+    targets: str | Iterable[str],
+    implementations: str | Iterable[str],
+    operations: str | Iterable[str],
+    key_bits: int | Iterable[int],
+    options: Options | None,
+) -> list[Job]:
     (chosen,) = request.load_ciphers([cipher])
     selection = Selection(
         targets=simulated_targets(several(targets)),
@@ -84,18 +96,26 @@ def profile(
         options=option_values(options),
     )
     request.validate([chosen], selection)
+    if drafts := drafts_for(chosen, selection):
+        return drafts
+    raise Unavailable(f"{chosen.name} has no such firmware to profile")
+
+
+def profiles_of(drafts: Sequence[Job], progress: Progress) -> list[Profile]:
     profiles, obstacles = [], []
-    for draft in drafts_for(chosen, selection):
+    progress.start("profiling", len(drafts))
+    for draft in drafts:
         try:
             profiles.append(Profile(prepared(draft)))
         except Unavailable as obstacle:
-            obstacles.append(f"{_title(draft)}: {obstacle}")
+            obstacles.append(f"{title_of(draft)}: {obstacle}")
         except Failure as failure:
-            raise Failure(f"{_title(draft)}: {failure}") from None
+            raise Failure(f"{title_of(draft)}: {failure}") from None
+        progress.advance()
     if not profiles:
-        raise Unavailable("\n".join(obstacles) or f"{chosen.name} has no such firmware to profile")
+        raise Unavailable("\n".join(obstacles))
     return profiles
 
 
-def _title(job: Job) -> str:
+def title_of(job: Job) -> str:
     return f"{job.cipher} {job.implementation.name} on {job.target}: {job.operation}, {job.key_bits}-bit key"

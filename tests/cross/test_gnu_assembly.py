@@ -1,12 +1,13 @@
 """Assembly in GNU syntax: our own contract, FELICS's folders, and finished ELF files."""
 
+import json
 import subprocess
 
 import pytest
 
 import ciphermeter as cm
 from ciphermeter.errors import Failure
-from cross_support import BUILDS, XOR_MANIFEST, figures_of, need_compiler, write_files
+from cross_support import BUILDS, GCC, XOR_MANIFEST, figures_of, need_compiler, write_files
 from host_support import nist
 
 AVR_XOR = """\
@@ -131,6 +132,17 @@ def test_a_finished_elf_file(tmp_path):
     flags = ["-mmcu=atmega128", "-nostdlib", "-DKEY_BITS=64", "-Wl,-Ttext=0x200"]
     subprocess.run(["avr-gcc", *flags, "xor.S", "-o", "xor.elf"], cwd=folder, check=True)
     assert sizes(figures_of(folder, "avr")) == FIGURES["avr"]
+
+
+@pytest.mark.parametrize(("cpu", "machine"), [("avr", "-mmcu=atmega128"), ("cortex-m0", "-mcpu=cortex-m0")])
+def test_exported_source_builds_on_its_own(tmp_path, cpu, machine):
+    need_compiler(cpu)
+    cm.export("rijndael", tmp_path, target=cpu, implementation="assembly", operation="decrypt")
+    contract = json.loads((tmp_path / "contract.json").read_text())
+    defines = [f"-D{name}={value}" for name, value in contract["defines"].items()]
+    assert "-DDECRYPT=1" in defines
+    command = [GCC[cpu], machine, "-Isource/lib", *defines, "-c", contract["source"]]
+    subprocess.run(command, cwd=tmp_path, check=True)
 
 
 FELICS = {

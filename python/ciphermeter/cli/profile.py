@@ -33,28 +33,31 @@ def profile(
 ) -> None:
     """Show where firmware spends its cycles, ROM and RAM."""
     from ciphermeter import profiling
+    from ciphermeter.cli import terminal
     from ciphermeter.files import write_whole
 
-    profiles = profiling.profile(
-        cipher,
-        targets=targets or (),
-        implementations=implementations or (),
-        operations=operations or (),
-        key_bits=key_bits or (),
-        options=common.option_values(options, part=parts),
+    settings = common.option_values(options, part=parts)
+    builds = profiling.builds(
+        cipher, targets or (), implementations or (), operations or (), key_bits or (), settings
     )
-    first = profiles[0]
-    writers = ((listing, first.listing), (callgrind, first.callgrind), (speedscope, first.speedscope))
-    files = [(path, write) for path, write in writers if path]
-    if files and len(profiles) > 1:
-        titles = "".join(f"\n  {each.title}" for each in profiles)
+    paths = [path.resolve() for path in (listing, callgrind, speedscope) if path]
+    if paths and len(builds) > 1:
+        titles = "".join(f"\n  {profiling.title_of(each)}" for each in builds)
         raise InputError(
             f"a file holds one build; choose with -t, -i, --operation or --key-bits among:{titles}"
         )
-    if len({path.resolve() for path, _ in files}) < len(files):
+    if len(set(paths)) < len(paths):
         raise InputError("each output needs a file of its own")
-    for path, write in files:
-        write_whole(path, write())
+    with terminal.progress() as progress:
+        profiles = profiling.profiles_of(builds, progress)
+    first = profiles[0]
+    for path, write in (
+        (listing, first.listing),
+        (callgrind, first.callgrind),
+        (speedscope, first.speedscope),
+    ):
+        if path:
+            write_whole(path, write())
     if json:
         print(json_text.dumps({"format": 1, "profiles": [each.to_json() for each in profiles]}, indent=1))
     else:

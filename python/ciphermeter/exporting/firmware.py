@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import Any, NoReturn
 
 from ciphermeter.assembler import Program, assemble, encode_image
-from ciphermeter.catalog.model import ImageImplementation
+from ciphermeter.catalog.model import AssemblyImplementation, ImageImplementation
 from ciphermeter.catalog.sources import Sources
 from ciphermeter.errors import DoesNotFit, Error, Failure, InputError
 from ciphermeter.exporting.bundle import Bundle, render, sample_cases
 from ciphermeter.targets.base import Job
-from ciphermeter.targets.firmware.build import Firmware
+from ciphermeter.targets.firmware.build import Firmware, assembly_defines
 from ciphermeter.targets.firmware.target import FirmwareTarget
 
 _ROLES = ("key", "block", "schedule", "run")
@@ -64,6 +64,11 @@ def bundle(platform: FirmwareTarget, job: Job, ram: int | None, rom: int | None)
             for routine, given in arguments.items()
         }
 
+    is_gnu_assembly = bool(firmware.cpu.chip) and isinstance(job.implementation, AssemblyImplementation)
+    if is_gnu_assembly:
+        contract["source"] = f"source/{job.sources.entries[0]}"
+        contract["defines"] = assembly_defines(job, firmware.cpu, part)
+
     text = render("contract.txt", job, contract=contract, firmware=firmware)
     files: dict[str, str | bytes] = {
         "contract.json": json.dumps(contract, indent=1) + "\n",
@@ -72,6 +77,8 @@ def bundle(platform: FirmwareTarget, job: Job, ram: int | None, rom: int | None)
     }
     if firmware.image.program and firmware.cpu.assembler:
         files["firmware.s"] = _plain_source(firmware, firmware.image.program, firmware.cpu.assembler, text)
+    if is_gnu_assembly:
+        files |= {f"source/{name}": job.sources.text(name) for name in job.sources.files}
     warnings = [*figures.get("warnings", ()), *_not_moved(firmware, ram, rom)]
     if figures["timing"] not in _PROVED:
         warnings.append(f"the timing verdict is '{figures['timing']}': its time may depend on key or data")

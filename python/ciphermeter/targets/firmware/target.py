@@ -143,6 +143,7 @@ class FirmwareTarget(Target):
     def _shortage(self, job: Job, part: Part, roomy: Harness) -> tuple[int, int]:
         """Give the bytes of RAM and of ROM that `part` lacks."""
         ram_short = max(0, len(roomy.ram_addresses) + self.cpu.return_bytes - part.ram_bytes)
+        roomy_rom_short = max(0, roomy.firmware.rom_bytes - len(part.rom[0]))
         try:
             firmware = self.build(job, part)
         except DoesNotFit as misfit:
@@ -151,10 +152,10 @@ class FirmwareTarget(Target):
             # The source's own assertions may refuse the part, so the roomy build must stand in.
             first = roomy.firmware.part.ram[0]
             in_first = sum(address in first for address in roomy.ram)
-            return max(ram_short, in_first - len(part.ram[0])), max(
-                0, roomy.firmware.rom_bytes - len(part.rom[0])
-            )
-        return max(ram_short, firmware.outside_ram(roomy.stack_bytes)), firmware.outside_rom()
+            return max(ram_short, in_first - len(part.ram[0])), roomy_rom_short
+        ram_short = max(ram_short, firmware.outside_ram(roomy.stack_bytes))
+        # Variables that spill out of page zero lengthen the code, which says nothing of the ROM needed.
+        return ram_short, roomy_rom_short if ram_short else firmware.outside_rom()
 
 
 def _check_room_for_stack(harness: Harness) -> None:
