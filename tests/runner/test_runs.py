@@ -221,3 +221,20 @@ def test_check_takes_tables_of_one_name_for_one_implementation(tmp_path):
 def test_a_size_given_as_text_is_refused_and_not_ignored(toy):
     with pytest.raises(cm.InputError, match="whole number"):
         cm.measure(toy, key_bits="64")
+
+
+@pytest.mark.parametrize("by_flag", [False, True])
+def test_an_edited_header_outside_the_folder_is_noticed(toy, tmp_path, by_flag):
+    header = tmp_path / "else where" / "offset.h"
+    header.parent.mkdir()
+    edit(
+        toy / "toy.c",
+        "struct cm_schedule {",
+        f'#include "{header.name if by_flag else header}"\nstruct cm_schedule {{',
+    )
+    edit(toy / "toy.c", "in[i] + ", "in[i] + OFFSET + ")
+    options = {"deep_checks": False, "cflags": f"-I'{header.parent}'" if by_flag else "-O0"}
+    for offset, status in (("0", "ok"), ("10", "failed")):
+        header.write_text(f"#define OFFSET {offset}\n")
+        (row,) = cm.check(toy, targets="host", operations="encrypt", options=options, workers=1)
+        assert row.status == status

@@ -113,7 +113,7 @@ def _includes(named: Path, stored: Path, content: bytes) -> Iterator[tuple[Path,
     for match in _INCLUDE.finditer(decode_text(content)):
         name = next(group for group in match.groups() if group).replace("\\", "/")
         for named_folder, stored_folder in ((named.parent, stored.parent), (LIBRARY, LIBRARY)):
-            if not Path(name).is_absolute() and (path := find_file(stored_folder, name)):
+            if path := find_file(stored_folder, name):
                 yield _absolute(named_folder / name), _absolute(path)
                 break
 

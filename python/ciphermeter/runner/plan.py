@@ -17,6 +17,7 @@ from ciphermeter.catalog.model import (
 )
 from ciphermeter.catalog.sources import Sources, sources_of
 from ciphermeter.errors import InputError, Unavailable, unknown
+from ciphermeter.runner.outside import stamped
 from ciphermeter.targets.base import Job, Option, Target
 from ciphermeter.targets.registry import TARGETS, target
 from ciphermeter.vectors.case import Case, Mode
@@ -50,7 +51,7 @@ def jobs_for(cipher: Cipher, selection: Selection) -> list[Job]:
 def prepared(draft: Job) -> Job:
     if draft.obstacle:
         raise Unavailable(draft.obstacle)
-    return target(draft.target).prepare(draft)
+    return target(draft.target).prepare(stamped(draft))
 
 
 def drafts_for(cipher: Cipher, selection: Selection) -> list[Job]:
