@@ -1,24 +1,27 @@
 """Which implementations fit a chip, or a budget."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product, zip_longest
 from math import isfinite
 from pathlib import Path
 from typing import Literal
 
 from ciphermeter import parts
 from ciphermeter.api import several
-from ciphermeter.catalog.model import Cipher, usual_size
+from ciphermeter.catalog.model import Cipher, Scalar, usual_size
 from ciphermeter.errors import InputError, unknown
 from ciphermeter.results.record import Result, Verdict
 from ciphermeter.runner import request
-from ciphermeter.runner.plan import Selection
+from ciphermeter.runner.plan import Selection, drafts_for
 from ciphermeter.runner.run import Progress, Resources
 from ciphermeter.runner.study import usual_languages
 from ciphermeter.targets.firmware.cpus import CPUS, cpu_named
 
 _VERDICTS: tuple[Verdict, ...] = ("constant-flow", "balanced", "unproved", "leaks")
+_MAX_SETTINGS = 64
+_Request = tuple[Cipher, Selection]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +34,8 @@ class Fit:
     key_bits: int
     misses: tuple[str, ...]
     """Why it does not fit; empty if it does."""
+    parameters: Mapping[str, Scalar] = field(default_factory=dict)
+    """The values with which it fits, if its default ones do not."""
     block_ms: float | None = None
     schedule_ms: float | None = None
     ram_bytes: int | None = None
@@ -113,11 +118,41 @@ def fit(
     # A hash function's step is no answer to "which cipher?", unless it is asked for by name.
     chosen = [cipher for cipher in chosen if ciphers or cipher.kind == "block"]
     wanted = [pair for cipher in chosen for pair in _requests(cipher, platforms, key_bits, decrypt, part)]
-    builds: dict[tuple[str, str, str], list[Result]] = {}
-    for row in request.measure(wanted, Resources(workers=workers, progress=progress or Progress())):
-        builds.setdefault((row.cipher, row.implementation, row.target), []).append(row)
-    fits = [_judge(rows, limits, on_part=chip is not None) for rows in builds.values()]
+    resources = Resources(workers=workers, progress=progress or Progress())
+
+    def judged(requests: Sequence[_Request]) -> list[Fit]:
+        builds: dict[tuple[str, str, str], list[Result]] = {}
+        for row in request.measure(requests, resources):
+            builds.setdefault((row.cipher, row.implementation, row.target), []).append(row)
+        return [_judge(rows, limits, on_part=chip is not None) for rows in builds.values()]
+
+    fits = judged(wanted)
+    retries = [_other_settings(found, wanted) for found in fits if found.misses and found.target in CPUS]
+    for requests in zip_longest(*retries):  # One setting of each at a time, so that their rows stay apart.
+        asked = {
+            (cipher.name, *each.implementations, *each.targets): each
+            for cipher, each in filter(None, requests)
+        }
+        for found in judged(list(filter(None, requests))):
+            if found.fits:
+                options = asked[found.cipher, found.implementation, found.target].options
+                fits.append(replace(found, parameters={k: v[0] for k, v in options.items() if k != "part"}))
     return sorted(fits, key=_order)
+
+
+def _other_settings(found: Fit, wanted: Sequence[_Request]) -> Iterator[_Request]:
+    """Ask for the same firmware with each other combination of its parameters."""
+    cipher, selection = next(
+        pair for pair in wanted if (pair[0].name, *pair[1].targets) == (found.cipher, found.target)
+    )
+    selection = replace(selection, implementations=(found.implementation,))
+    declared: dict[str, list[int]] = {}
+    for job in drafts_for(cipher, selection):
+        for name, values in job.implementation.parameters.items():
+            declared[name] = [value for value in declared.get(name, values) if value in values]
+    for chosen in islice(product(*declared.values()), 1, _MAX_SETTINGS):
+        settings = {name: (value,) for name, value in zip(declared, chosen, strict=True)}
+        yield cipher, replace(selection, options={**selection.options, **settings})
 
 
 def _part(name: str) -> parts.Part:
@@ -146,7 +181,7 @@ def _platforms(
 
 def _requests(
     cipher: Cipher, platforms: Sequence[str], key_bits: int | None, decrypt: bool, part: object
-) -> Iterator[tuple[Cipher, Selection]]:
+) -> Iterator[_Request]:
     for name in platforms:
         roomy = Selection(
             targets=(name,),

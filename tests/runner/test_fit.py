@@ -70,3 +70,18 @@ def test_the_command(toy):
     assert run_cli("fit", toy, "--part", "mc68hc705kj1", "--reserve-ram", "60").returncode == 1
     for wrong in (["--part", "mc68hc705kj2"], [], ["--time-ms", "1"], ["--ram", "-1"]):
         assert run_cli("fit", toy, *wrong).returncode == 2
+
+
+def test_other_values_of_a_parameter_are_tried_where_the_default_misses(toy):
+    edit(toy / "cipher.toml", "[0, 1, 2]", "[2, 1, 0]")
+    fits = cm.fit(toy, targets="hc05", rom=ROM + 1)
+    assert [(found.fits, found.parameters, found.rom_left) for found in fits] == [
+        (True, {"NOPS": 0}, 1),
+        (True, {"NOPS": 1}, 0),
+        (False, {}, -1),
+    ]
+
+
+def test_variables_that_spill_out_of_page_zero_do_not_count_against_the_rom(toy, tmp_path):
+    (found,) = cm.fit(toy, part=part(tmp_path, 8, ROM))
+    assert found.misses == (f"{RAM - 8} bytes of RAM too many",)

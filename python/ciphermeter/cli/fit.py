@@ -39,6 +39,7 @@ def fit(
 
     from ciphermeter import fitting
     from ciphermeter.cli import terminal
+    from ciphermeter.results.layout import option_text
     from ciphermeter.results.tables import Cell, Table
 
     with terminal.progress() as progress:
@@ -87,12 +88,18 @@ def fit(
         }
         for title, wanted in (("These fit", True), ("These do not", False)):
             rows: list[list[Cell]] = [
-                [*(getattr(each, name) for name in names), "; ".join(each.misses)]
+                [
+                    *(getattr(each, name) for name in names),
+                    option_text({**each.parameters}),
+                    "; ".join(each.misses),
+                ]
                 for each in fits
                 if each.fits == wanted
             ]
             if rows:
-                table = Table(title, [*(headings.get(name, name) for name in names), "misses by"], rows)
+                table = Table(
+                    title, [*(headings.get(name, name) for name in names), "with", "misses by"], rows
+                )
                 terminal.show(
                     table.without_empty_columns(), "; ".join(f"model on {text}" for text in sorted(models))
                 )
