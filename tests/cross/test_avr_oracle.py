@@ -16,6 +16,7 @@ from support import need_file, need_program
 DATA, RAM, RAMPZ, SPL, SREG = 0x800000, range(0x100, 0x1100), 0x5B, 0x5D, 0x5F
 NAMES = [f"r{number}" for number in range(32)]
 RETURN = 0x1FFFE
+FITTING = [build for build in compiled_builds() if build[0] != "frog"]
 
 
 class Peer:
@@ -126,10 +127,8 @@ def test_a_random_program_of_every_opcode(simavr, instructions):
             assert machine.read(DATA + RAM.start, len(RAM)) == peer.data[RAM.start :]
 
 
-@pytest.mark.parametrize(("cipher", "implementation", "operation"), compiled_builds())
+@pytest.mark.parametrize(("cipher", "implementation", "operation"), FITTING)
 def test_compiled_cipher(simavr, cipher, implementation, operation):
-    if cipher == "frog":
-        pytest.skip("it does not fit an ATmega128")
     firmware, secrets, outcomes = known_run(job_of(cipher, "avr", implementation, operation))
     peer = Peer(simavr)
     for address, content in (*firmware.image.segments, *firmware.start_up):
