@@ -18,7 +18,7 @@ from host_support import (
     notes_of,
     ours,
 )
-from support import need_program
+from support import need_program, run_cli
 
 BULK = """void cm_encrypt_blocks(const struct cm_schedule *s, const uint8_t *in, uint8_t *out, size_t n) {
     for (size_t i = 0; i < n; i++) cm_encrypt(s, in + 8 * (i % 512), out + 8 * i);
@@ -141,7 +141,7 @@ def test_secret_branches_and_addresses_are_found_by_line(tmp_path, compiler):
 def test_constant_time_code_is_clean_also_through_nist(tmp_path):
     need_program("valgrind")
     job = job_of(ours(tmp_path), deep_checks=True, through_nist=True)
-    assert notes_of(job) == "Valgrind saw no secret-dependent branch or address"
+    assert notes_of(job).endswith("Valgrind saw no secret-dependent branch or address")
 
 
 def test_valgrind_finds_undefined_memory_that_junk_does_not_expose(tmp_path):
@@ -159,3 +159,11 @@ def test_without_valgrind_the_row_says_not_checked(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: None if name == "valgrind" else which(name))
     notes = notes_of(job_of(ours(tmp_path), deep_checks=True))
     assert "were not checked: Valgrind is not installed" in notes
+
+
+def test_the_commands_say_which_operation_depends_on_a_secret(tmp_path):
+    need_program("valgrind")
+    folder = ours(tmp_path, (ENCRYPT, "static volatile int seen; if (in[0] & 1) seen++;" + ENCRYPT))
+    finding = f"secret-dependent branches at {folder.name}/xtea.c:{line_of(folder, 'seen++')}"
+    assert f"encrypt, 128-bit key: {finding}" in run_cli("check", folder, "-t", "host", "-j", "1").stderr
+    assert finding in run_cli("measure", folder, "-t", "host", "--operation", "encrypt", "-j", "1").stderr

@@ -12,6 +12,7 @@ from ciphermeter.results import layout, tables
 from ciphermeter.results.file import Results
 from ciphermeter.results.record import Result
 from ciphermeter.runner.plan import Selection, placements
+from ciphermeter.targets.host.deep import Secrets
 from ciphermeter.targets.registry import TARGETS, target
 
 
@@ -36,6 +37,8 @@ def explain(results: Sequence[Result]) -> None:
     messages: dict[tuple[str, str], list[Result]] = {}
     for row in results:
         notes = [("warning", warning) for warning in row.figures.get("warnings", ())]
+        if row.options.get("deep_checks") and row.figures.get("secret_check", "clean") != "clean":
+            notes.append(("note", str(Secrets.of(row.figures))))
         if row.reason:
             notes.append((row.status, row.reason))
         for note in notes:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,11 @@ class Secrets:
     """File, line, and `branch` or `address`."""
     unchecked: str = ""
     """Why Valgrind did not look."""
+
+    @classmethod
+    def of(cls, figures: Mapping[str, Any]) -> "Secrets":
+        uses = tuple((use["file"], use["line"], use["kind"]) for use in figures.get("secret_uses", ()))
+        return cls(uses, figures.get("secret_check_reason", ""))
 
     @property
     def figures(self) -> Figures:

@@ -46,7 +46,8 @@ class Host(Target):
 
     def open(self, job: Job) -> AbstractContextManager[Engine]:
         examined = examine(job)
-        secrets = [str(examined.secrets)] if job.options.get("deep_checks") else []
+        scope = "" if examined.secrets.unchecked else f"{job.operation}, {job.key_bits}-bit key: "
+        secrets = [f"{scope}{examined.secrets}"] if job.options.get("deep_checks") else []
         return nullcontext(replace(examined.harness, notes=(*examined.warnings, *secrets)))
 
     def measure(self, job: Job) -> Figures:
