@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import ciphermeter as cm
 from ciphermeter import catalog
 from ciphermeter.catalog.sources import sources_of
+from ciphermeter.catalog.table import Table
 from support import run_cli
 from toy_support import CIPHERTEXT, KEY, MANIFEST, PLAINTEXT, edit, write_toy
 
@@ -123,3 +124,9 @@ def test_every_built_in_cipher_records_its_facts():
         assert all((about.designers, about.structure, about.operations, about.standing, about.attestation)), (
             cipher.name
         )
+
+
+def test_a_key_that_a_table_lacks_is_not_looked_for_in_the_next(tmp_path):
+    """That would name a wrong line, and take quadratic time."""
+    (tmp_path / "two.toml").write_text("[[c]]\n[[c]]\nname = 'second'\n")
+    assert [table.line("name") for table in Table.read(tmp_path / "two.toml").tables("c")] == [1, 3]

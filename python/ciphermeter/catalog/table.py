@@ -44,7 +44,7 @@ class Table:
 
     def line(self, key: str | None = None) -> int:
         """Find the line of `key`, or failing that the line on which this table starts."""
-        return next(self._mentions(key) if key else iter(()), self._start) + 1
+        return next(self._mentions(key) if key and key in self.values else iter(()), self._start) + 1
 
     def error(self, key: str | None, cause: str) -> InputError:
         return InputError(cause, self.path, self.line(key))
