@@ -12,7 +12,7 @@ from ciphermeter import parts
 from ciphermeter.api import several
 from ciphermeter.catalog.model import Cipher, Scalar, usual_size
 from ciphermeter.errors import InputError, unknown
-from ciphermeter.results.record import Result, Verdict
+from ciphermeter.results.record import Result, Verdict, cycles_each_block
 from ciphermeter.runner import request
 from ciphermeter.runner.plan import Selection, drafts_for
 from ciphermeter.runner.run import Progress, Resources
@@ -240,13 +240,9 @@ def _as_firmware(found: Fit, rows: Sequence[Result], limits: _Limits) -> Fit:
     def milliseconds(cycles: Iterable[float]) -> float | None:
         return 1000 * max(cycles) / limits.clock_hz if limits.clock_hz else None
 
-    # Firmware that uses up its key must run the schedule again for each block.
-    blocks = (
-        row.figures["cycles_block"] + row.figures["cycles_schedule"] * (not row.keeps_key) for row in rows
-    )
     return replace(
         found,
-        block_ms=milliseconds(blocks),
+        block_ms=milliseconds(map(cycles_each_block, rows)),
         schedule_ms=milliseconds(row.figures["cycles_schedule"] for row in rows),
         ram_bytes=ram,
         rom_bytes=rom,

@@ -109,6 +109,18 @@ def test_a_results_file_is_redrawn_without_any_tool(report, tmp_path):
     assert (tmp_path / "index.html").read_text() == (report / "index.html").read_text()
 
 
+def test_a_figure_with_a_warning_is_marked(report, tmp_path):
+    document = json.loads((report / "results.json").read_text())
+
+    def marks(warnings):
+        rows = [row | {"warnings": warnings} for row in document["results"] if row["target"] == "hc05"][:1]
+        (tmp_path / "results.json").write_text(json.dumps(document | {"results": rows}))
+        cm.write_report(tmp_path / "results.json", tmp_path)
+        return (tmp_path / "index.html").read_text().count('class="warned"')
+
+    assert marks([]) == 0 < marks(["runs from RAM"])
+
+
 def test_a_bare_or_damaged_results_file(report, tmp_path):
     document = json.loads((report / "results.json").read_text())
     for change, status in (

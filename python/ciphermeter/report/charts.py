@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import matplotlib
@@ -89,7 +90,7 @@ def scatter(
             axis.set_minor_formatter(NullFormatter())
         axes.grid(True)
         _legend(figure, colours)
-        _label(figure, axes, points)
+        _label(figure, axes, points, stairs)
         return _finish(
             figure, name, title, f"The dashed line and the ringed points are the Pareto front. {note}"
         )
@@ -169,8 +170,10 @@ def _legend(figure: Figure, colours: Mapping[str, str]) -> None:
         figure.legend(handles, list(map(_cut, colours)), loc="outside upper center", ncols=4, handlelength=1)
 
 
-def _label(figure: Figure, axes: Axes, points: Sequence[Point]) -> None:
-    """Put each label on the side of its point where it covers least."""
+def _label(
+    figure: Figure, axes: Axes, points: Sequence[Point], stairs: Sequence[tuple[float, float]]
+) -> None:
+    """Put each label on the side of its point where it covers least, the front included."""
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     dot, frame = figure.dpi / 72 * 3.5, axes.get_window_extent()
@@ -178,6 +181,9 @@ def _label(figure: Figure, axes: Axes, points: Sequence[Point]) -> None:
         Bbox.from_bounds(x - dot, y - dot, 2 * dot, 2 * dot)
         for x, y in axes.transData.transform([(p.x, p.y) for p in points])
     ]
+    for (left, start), (right, end) in pairwise(axes.transData.transform(stairs)):
+        taken.append(Bbox.from_extents(left, start, right, start).padded(dot / 3))
+        taken.append(Bbox.from_extents(right, min(start, end), right, max(start, end)).padded(dot / 3))
     sides = (
         (5, 0, "left", "center"),
         (-5, 0, "right", "center"),

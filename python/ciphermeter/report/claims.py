@@ -25,7 +25,7 @@ class Reading:
 
 
 def grids(view: View, paper: str) -> list[Grid]:
-    columns: Columns = ["the paper says", Column("outcome", "claims"), "we measured", "against"]
+    columns: Columns = ["the paper says", Column("outcome", "claims"), "we measured", "it holds if that is"]
 
     def rows(guesses: bool) -> list[list[Entry]]:
         return [judge(view, claim) for claim in papers.claims(paper) if claim.get("guess", False) == guesses]

@@ -36,7 +36,12 @@ def page(view: View, sections: Sequence[Section]) -> str:
         text: index for index, text in enumerate(dict.fromkeys(map(commands.provenance, view.results)))
     }
     builds = [
-        [commands.command(view, row), origins[commands.provenance(row)], row.figures.get("source_hash", "")]
+        [
+            commands.command(view, row),
+            origins[commands.provenance(row)],
+            row.figures.get("source_hash", ""),
+            row.figures.get("warnings", []),
+        ]
         for row in view.results
     ]
     return environment.get_template("report.html").render(

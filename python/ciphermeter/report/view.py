@@ -128,6 +128,11 @@ class View:
         return [f"The {target} figures rest on a model: {model}." for target, model in found]
 
 
+def target_title(target: str) -> str:
+    """Spell a CPU as its maker does."""
+    return target.title() if "-" in target else target.upper()
+
+
 def least(rows: Sequence[Result], name: str) -> Result | None:
     values = [
         (value, index) for index, row in enumerate(rows) if (value := measure(name).of(row)) is not None

@@ -89,6 +89,11 @@ class Result:
         return cls(**{name: row[name] for name in HEAD}, reason=row.get("reason"), figures=figures)
 
 
+def cycles_each_block(row: Result) -> float:
+    """Firmware that uses up its key must run the schedule again for each block."""
+    return float(row.figures["cycles_block"] + row.figures["cycles_schedule"] * (not row.keeps_key))
+
+
 HEAD: dict[str, type] = {
     "cipher": str,
     "implementation": str,

@@ -46,9 +46,10 @@ function addFilters(figure) {
 }
 
 function explain(link) {
-  const [command, origin, sources] = builds.rows[link.dataset.row];
+  const [command, origin, sources, warnings] = builds.rows[link.dataset.row];
   const definition = document.getElementById(link.hash.slice(1));
   dialog.querySelector("dl").replaceChildren(...[...definition.children].map((part) => part.cloneNode(true)));
+  dialog.querySelector(".warnings").textContent = warnings.map((text) => `Warning: ${text}\n`).join("");
   dialog.querySelector("pre").textContent = command;
   const facts = [builds.origins[origin], sources && `sources ${sources}`];
   dialog.querySelector(".note").textContent = facts.filter(Boolean).join("; ");

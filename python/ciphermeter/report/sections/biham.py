@@ -36,8 +36,8 @@ def section(view: View) -> Section | None:
         for version in row.figures["tools"].values()
     )
     blocks = [
-        "Biham timed the submitters' C on a Pentium MMX, behind NIST's interface. Ours is one author's C "
-        "in one harness, so the ranks can be compared but the cycles are of another computer: "
+        "Biham timed the submitters' C on a Pentium MMX, behind NIST's interface. Ours is tuned alike "
+        "and timed in one harness, so the ranks can be compared but the cycles are of another computer: "
         f"{view.results.environment.get('cpu', 'not named')}, {', '.join(compilers)}, "
         f"{view.usual(TARGET, 'cflags')}.",
         _speed(view, rows),

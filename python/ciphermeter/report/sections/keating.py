@@ -42,7 +42,7 @@ def _times(view: View, pairs: Pairs) -> Grid:
         "row",
         "implementation",
         *compared("block"),
-        *compared("schedule", with_ratio=False),
+        *compared("schedule"),
         *compared("both"),
         "timing",
     ]
@@ -50,7 +50,7 @@ def _times(view: View, pairs: Pairs) -> Grid:
         [
             *(cards.marked_name(view, paper), cards.ours(view, row)),
             *beside(row, "block", paper["cycles_run"]),
-            *beside(row, "schedule", paper["cycles_schedule"])[:2],
+            *beside(row, "schedule", paper["cycles_schedule"]),
             *beside(row, "total", paper["cycles_run"] + paper["cycles_schedule"]),
             cards.verdict(row),
         ]
@@ -127,9 +127,10 @@ def _remarks(matched: dict[str, Result | None]) -> Grid:
         )
     columns: Columns = ["row", "spent on", *compared("cycles"), *compared("% of the time", with_ratio=False)]
     note = (
-        "Where the paper gives only cycles or only a share, the other is worked out from its Table 3. It also "
-        "prices constant time at half of RC6's rotations, 1,008 cycles of Rijndael's decryption and 2,048 of "
-        "DES. Ours have no padding there to count: they multiply or look up where a branch could save time."
+        "Where the paper gives only cycles or only a share, the other is worked out from its Table 3. Our "
+        "profile is of one input, and the padding in xtime varies with the data. He also prices constant "
+        "time at half of RC6's rotations, 1,008 cycles of Rijndael's decryption and 2,048 of DES. Ours "
+        "have no padding there to count: they multiply or look up where a branch could save time."
     )
     return Grid(
         "keating-remarks",

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 from ciphermeter.catalog.model import USUAL_KEY_BITS
 from ciphermeter.report.document import Column, Columns, Entry, Grid, Section, Tone
 from ciphermeter.report.measures import is_proved, measure
-from ciphermeter.report.view import View, least, value_of
+from ciphermeter.report.view import View, least, target_title, value_of
 from ciphermeter.results.record import Result
 
 _HEAT_STEPS = (1.005, 2, 4, 10)
@@ -37,14 +37,14 @@ def _platforms(view: View) -> list[Platform]:
         Platform(cards, "Z80", "the Z80", ("z80",), "total_per_byte"),
         Platform(
             cards,
-            "with coprocessor",
+            "Z80-cop",
             "the Z80 with its coprocessor",
             ("z80", "z80-cop") if view.has("z80-cop") else (),
             "total_per_byte",
         ),
         *(
-            Platform(chips, target, f"{target} in C", (target,), "block_per_byte", is_compiled=True)
-            for target in compiled
+            Platform(chips, name, f"the {name} in C", (target,), "block_per_byte", is_compiled=True)
+            for target, name in zip(compiled, map(target_title, compiled), strict=True)
         ),
         Platform(
             silicon,
@@ -116,7 +116,7 @@ def section(view: View) -> Section:
         "other. " + " ".join(view.models("z80-cop", "asic")),
     ]
     grid = Grid(
-        "at-a-glance", "Cost relative to the best: 1 is cheapest", columns, rows if costs else [], notes
+        "at-a-glance", "Cost relative to the best with a 128-bit key", columns, rows if costs else [], notes
     )
     return Section("overview", "What each cipher costs", [_summary(view, costs), grid], "Overview")
 
@@ -159,12 +159,12 @@ def _summary(view: View, costs: dict[Platform, dict[str, tuple[Result, float]]])
     ]
     statuses = [row.status for row in view.results]
     counts = f"{statuses.count('ok'):,} builds passed their checks and were measured"
-    return " ".join(
-        [
-            *sentences,
-            f"{counts}; {statuses.count('failed')} failed and {statuses.count('skipped')} were skipped.",
-        ]
+    sentences.append(
+        f"{counts}; {statuses.count('failed')} failed and {statuses.count('skipped')} were skipped."
     )
+    if warned := sum(bool(row.figures.get("warnings")) for row in view.results):
+        sentences.append(f"An asterisk marks the figures of the {warned:,} that have a warning.")
+    return " ".join(sentences)
 
 
 def _listed(names: list[str]) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ciphermeter.report.document import Column, Columns, Entry, Grid, Section
-from ciphermeter.report.view import View, least, published
-from ciphermeter.results.record import Result
+from ciphermeter.report.measures import is_proved
+from ciphermeter.report.view import View, published
+from ciphermeter.results.record import Result, cycles_each_block
 
 Part = Mapping[str, Any]
 
@@ -44,21 +45,24 @@ def _matrix(view: View, parts: Mapping[str, Part]) -> Grid:
                 if part["price_usd_1999"] and any(row.ok for row in builds[name])
             )
             cheapest = next((f"{part['title']}, ${part['price_usd_1999']:.2f}" for part in priced), None)
-            rows.append(
-                [view.name(cipher), *(_cell(builds[name], part) for name, part in parts.items()), cheapest]
-            )
+            cells = [_cell(builds[name], part) for name, part in parts.items()]
+            rows.append([view.name(cipher), Entry(cheapest), *cells])
+    rows.sort(key=lambda row: (row[0].tone != "own", -sum(cell.row is not None for cell in row)))
     columns: Columns = [
         Column("cipher"),
-        *(Column(part["title"], group="milliseconds a block") for part in parts.values()),
         Column("cheapest in 1999"),
+        *(Column(part["title"], group="milliseconds a block") for part in parts.values()),
     ]
-    return Grid("parts-matrix", "Ciphers against parts", columns, rows)
+    note = "An empty cell means that no code was tried on that part. " + " ".join(view.models("z80-cop"))
+    return Grid("parts-matrix", "Ciphers against parts", columns, rows, [note])
 
 
 def _cell(builds: list[Result], part: Part) -> Entry:
-    if best := least(builds, "block"):
-        milliseconds = 1000 * best.figures["cycles_block"] / part["clock_hz"] if part["clock_hz"] else None
-        return Entry(milliseconds, "heat1", best, "cycles_block", below=best.implementation)
+    if best := min((row for row in builds if row.ok), key=cycles_each_block, default=None):
+        milliseconds = 1000 * cycles_each_block(best) / part["clock_hz"] if part["clock_hz"] else None
+        remarks = [best.implementation, *["coprocessor"] * ("commands" in best.figures)]
+        remarks += [] if is_proved(best) else [str(best.timing)]
+        return Entry(milliseconds, "heat1", best, "cycles_block", below=", ".join(remarks))
     if misses := [row for row in builds if "ram_short" in row.figures]:
         nearest = min(
             misses,

@@ -138,7 +138,7 @@ def _coprocessor(view: View, rivals: Rivals) -> Grid:
     ]
     columns += [
         Column(name, group="dependence on the model")
-        for name in ("commands", "% slower if each took 50 more", "break-even cost")
+        for name in ("commands", "% slower if each took 50 more", "extra cost to break even")
     ]
     note = "An empty cell means that we have no coprocessor version of that cipher."
     return Grid(
