@@ -1,12 +1,18 @@
-"""Short ways to assemble text, with our assembler and with others."""
+"""Short ways to assemble text, with our assembler and with others, and to load the result."""
 
 import subprocess
 
 import bincopy
 
+import ciphermeter as cm
 from ciphermeter.assembler import assemble, encode_image
 from ciphermeter.catalog.sources import Sources
 from support import need_program
+
+
+def statements(text):
+    """Spell out `a / b` on lines of their own. Those with a colon start in the first column."""
+    return "".join(f"{'' if ':' in line else '    '}{line.strip()}\n" for line in text.split(" / "))
 
 
 def program(text, cpu="hc05", dialect=None, defines=None, files=None):
@@ -17,6 +23,13 @@ def program(text, cpu="hc05", dialect=None, defines=None, files=None):
 
 def image(text, cpu="hc05", **choices):
     return encode_image(program(text, cpu, **choices).segments, ".bin")
+
+
+def machine_with(assembled, cpu, *part, **choices):
+    machine = cm.Machine(cpu, *part, **choices)
+    for address, content in assembled.segments:
+        machine.write(address, content)
+    return machine
 
 
 def run_tool(folder, name, *arguments):

@@ -1,6 +1,7 @@
 """Small 68HC05 programs, and the toy cipher with other firmware."""
 
 import ciphermeter as cm
+from asm_support import machine_with, statements
 from ciphermeter import catalog
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.targets.registry import target
@@ -23,11 +24,6 @@ targets = "host"
 """
 
 
-def statements(text):
-    """Spell out `a / b` on lines of their own. Those with a colon start in the first column."""
-    return "".join(f"{'' if ':' in line else '    '}{line.strip()}\n" for line in text.split(" / "))
-
-
 def routine(folder, text):
     """Write a file whose third line starts the routine `run`."""
     path = folder / "routine.s"
@@ -36,15 +32,7 @@ def routine(folder, text):
 
 
 def loaded(folder, text, **choices):
-    machine = cm.Machine("hc05", **choices)
-    for address, content in cm.assemble(routine(folder, text), "hc05").segments:
-        machine.write(address, content)
-    return machine
-
-
-def line_of(path, text):
-    (number,) = [number for number, line in enumerate(path.read_text().split("\n"), 1) if text in line]
-    return number
+    return machine_with(cm.assemble(routine(folder, text), "hc05"), "hc05", **choices)
 
 
 def toy(parent, code, variables="", entry='[[assembly]]\nfiles = "toy.s"', name="toy"):

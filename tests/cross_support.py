@@ -6,7 +6,7 @@ from ciphermeter import catalog
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.targets.firmware.board import Run
 from ciphermeter.targets.registry import target
-from support import need_module, need_program
+from support import need_module, need_program, write_files
 
 CHIPS = ("avr", "cortex-m0")
 GCC = {"avr": "avr-gcc", "cortex-m0": "arm-none-eabi-gcc", "z80": "sdcc"}
@@ -39,13 +39,6 @@ def need_compiler(cpu, compiler="gcc"):
         need_module("ziglang")
     else:
         need_program(GCC[cpu] if compiler == "gcc" else compiler)
-
-
-def write_files(folder, files):
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_text(text)
-    return folder
 
 
 def xor_in_c(parent, declarations="", expression="in[i] ^ s->key[i]"):

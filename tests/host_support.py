@@ -8,6 +8,7 @@ from ciphermeter import catalog
 from ciphermeter.errors import Failure
 from ciphermeter.runner.plan import Selection, jobs_for
 from ciphermeter.targets.host import HOST
+from support import write_files
 
 KEY, PLAINTEXT, CIPHERTEXT = "000102030405060708090a0b0c0d0e0f", "4142434445464748", "497df3d072612cb5"
 
@@ -109,16 +110,9 @@ def changed(text, *changes):
 
 
 def write_folder(parent, files, entry):
-    folder = parent / "my xtéa"
-    folder.mkdir(exist_ok=True)
     manifest = f'format = 1\nblock_bits = 64\nkey_bits = 128\nrounds = 32\n[[c]]\nname = "mine"\n{entry}\n'
-    for name, text in {
-        "cipher.toml": manifest,
-        "vectors.txt": f"{KEY} {PLAINTEXT} {CIPHERTEXT}\n",
-        **files,
-    }.items():
-        (folder / name).write_text(text)
-    return folder
+    vectors = f"{KEY} {PLAINTEXT} {CIPHERTEXT}\n"
+    return write_files(parent / "my xtéa", {"cipher.toml": manifest, "vectors.txt": vectors, **files})
 
 
 def ours(parent, *changes, entry=""):
@@ -149,7 +143,3 @@ def failure_of(job):
     with pytest.raises(Failure) as caught:
         HOST.open(job)
     return str(caught.value)
-
-
-def line_of(folder, text):
-    return next(n for n, line in enumerate((folder / "xtea.c").read_text().splitlines(), 1) if text in line)

@@ -1,4 +1,4 @@
-"""Access to outside oracles and files. Without one a test skips, or fails under CI=true."""
+"""Access to files, programs and outside oracles. Without one a test skips, or fails under CI=true."""
 
 import importlib
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+CIPHERS = ROOT / "python/ciphermeter/ciphers"
 SHARED = ROOT.parent / "shared"
 
 
@@ -44,3 +45,15 @@ def run_cli(*arguments, **options):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def line_of(path, text):
+    (number,) = [number for number, line in enumerate(path.read_text().split("\n"), 1) if text in line]
+    return number

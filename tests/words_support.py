@@ -3,9 +3,8 @@
 import random
 import re
 
-from support import ROOT
+from support import CIPHERS
 
-CIPHERS = ROOT / "python/ciphermeter/ciphers"
 MASK = 0xFFFFFFFF
 EDGES = (0, 1, 0x80, 0xFF, 0xFFFF, 0x00FF00FF, 0x7FFFFFFF, 0x80000000, 0xFFFFFF00, MASK)
 
@@ -83,3 +82,8 @@ def triggering_keys(version):
             if subkeys[i] < 1 << 22 and rol(SBOX[265 + subkeys[i] % 4], count) >> 31:
                 found.setdefault("bit 31", key)
     return sorted(set(found.values()))
+
+
+def triggering_cases(version, blocks_a_key):
+    chance = random.Random(1)
+    return [(key, chance.randbytes(16)) for key in triggering_keys(version) for _ in range(blocks_a_key)]

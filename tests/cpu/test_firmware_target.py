@@ -6,8 +6,8 @@ import ciphermeter as cm
 from ciphermeter import parts
 from ciphermeter.errors import DoesNotFit
 from ciphermeter.targets.firmware import HC05
-from cpu_support import TOY_LOOP, TOY_LOOP_CYCLES, figures_of, job_of, line_of, toy
-from support import run_cli
+from cpu_support import TOY_LOOP, TOY_LOOP_CYCLES, figures_of, job_of, toy
+from support import line_of, run_cli
 from toy_support import edit
 
 PLAIN = f"run: {TOY_LOOP} / rts"

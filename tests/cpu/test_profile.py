@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 import ciphermeter as cm
-from cpu_support import figures_of, line_of, toy
-from support import need_program, run_cli
+from cpu_support import figures_of, toy
+from support import line_of, need_program, run_cli
 
 CODE = (
     "byte: macro n / lda block+n / jsr add_key ; calls / sta block+n / endm"

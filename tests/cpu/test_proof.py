@@ -5,8 +5,8 @@ import json
 import pytest
 
 import ciphermeter as cm
-from cpu_support import ORIGIN, line_of, loaded, routine
-from support import run_cli
+from cpu_support import ORIGIN, loaded, routine
+from support import line_of, run_cli
 
 XTIME = "lsla / bcc .a / eor #$1B / .a: bcs .b / nop / .b:"
 WASTE = "ldx #200 / waste: decx / bne waste"

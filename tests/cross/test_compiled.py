@@ -11,7 +11,7 @@ from ciphermeter.errors import DoesNotFit, Failure
 from ciphermeter.report.view import View
 from ciphermeter.targets.registry import target
 from cross_support import BUILDS, CHIPS, figures_of, job_of, need_compiler, xor_in_c
-from support import need_program, run_cli
+from support import need_program, run_cli, write_files
 
 CPUS = (*CHIPS, "z80")
 ZEROS = "uint8_t zeros[200]"
@@ -40,7 +40,7 @@ def test_rom_is_what_binutils_counts(tmp_path):
     firmware = target("avr").build(job, target("avr").part(job))
     assert "__mulsi3" in firmware.image.labels
     source = tmp_path / "rc6.c"
-    job.sources.write_text_to(tmp_path)
+    write_files(tmp_path, {name: job.sources.text(name) for name in job.sources.files})
     flags = ["-DCM_KEY_BITS=128", "-DCM_BLOCK_BITS=128", "-DCM_ROUNDS=20", "-DCM_ENCRYPT=1", "-Ilib", "-O2"]
     flags += [
         "-mmcu=atmega128",

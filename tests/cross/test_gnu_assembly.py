@@ -7,8 +7,9 @@ import pytest
 
 import ciphermeter as cm
 from ciphermeter.errors import Failure
-from cross_support import BUILDS, GCC, XOR_MANIFEST, figures_of, need_compiler, write_files
+from cross_support import BUILDS, GCC, XOR_MANIFEST, figures_of, need_compiler
 from host_support import nist
+from support import write_files
 
 AVR_XOR = """\
 .macro xor_block

@@ -2,29 +2,29 @@
 
 import itertools
 import random
-import re
 import shutil
 import subprocess
 
 import pytest
 
 import ciphermeter as cm
-from support import ROOT, need_program
+from asm_support import machine_with
+from firmware_support import write_vectors
+from support import CIPHERS, ROOT, need_program
+from words_support import (
+    EDGES,
+    MASK,
+    fix_up_changes,
+    raw_subkeys,
+    rol,
+    run_mask,
+    triggering_cases,
+    triggering_keys,
+    word_pairs,
+    words_in,
+)
 
-CIPHERS = ROOT / "python/ciphermeter/ciphers"
-MASK = 0xFFFFFFFF
 P, Q, TO, ROTOR, POINTER = 0x40, 0x44, 0x48, 0x50, 0x60
-EDGES = (0, 1, 0x80, 0xFF, 0xFFFF, 0x00FF00FF, 0x7FFFFFFF, 0x80000000, 0xFFFFFF00, MASK)
-
-
-def rol(word, count):
-    count %= 32
-    return (word << count | word >> 32 - count) & MASK
-
-
-def word_pairs(count):
-    chance = random.Random(count)
-    return [(chance.getrandbits(32), chance.getrandbits(32)) for _ in range(count)]
 
 
 class Bench:
@@ -39,7 +39,7 @@ class Bench:
         source.write_text("\n".join([*lines, tables, ""]))
         places = {"P": P, "Q": Q, "TO": TO, "rotor": ROTOR, "POINTER": POINTER}
         self.program = cm.assemble(source, "hc05", {**places, **defines})
-        self.machine = loaded(self.program)
+        self.machine = machine_with(self.program, "hc05")
         self.junk = random.Random(0)
 
     def run(self, number, p, q=0, result=TO):
@@ -49,21 +49,9 @@ class Bench:
         return int.from_bytes(self.machine.read(result, 4), "little")
 
 
-def loaded(program):
-    machine = cm.Machine("hc05")
-    for address, content in program.segments:
-        machine.write(address, content)
-    return machine
-
-
 def including(folder, cipher, name):
     shutil.copytree(CIPHERS / cipher, folder / cipher)
     return f' include "{cipher}/hc05/{name}"'
-
-
-def words_in(cipher):
-    source = (CIPHERS / cipher / "constants.inc").read_text()
-    return [int(digits, 16) for digits in re.findall(r"\$(\w{8})", source)]
 
 
 def swapped(word):
@@ -182,65 +170,7 @@ def test_dfc_round_with_long_carries_and_residues_at_the_edges(tmp_path):
         assert int.from_bytes(bench.machine.read(ROTOR, 16), "big") == half << 64 | confused % 2**64
 
 
-# MARS's fix-up changes a subkey for about one key in three, and its bit 31 for one in 128.
-
 VERSIONS = {"mars-r1": 1998, "mars": 1999}
-SBOX = words_in("mars")
-
-
-def run_mask(word, version):
-    bits = f"{word:032b}"
-    inside = re.sub("0{10,}|1{10,}", lambda run: "-" + "x" * (len(run[0]) - 2) + "-", bits)
-    top = version == 1998 and bits.startswith("0" * 10)
-    return int(re.sub("[^x]", "0", inside).replace("x", "1"), 2) & ~3 | top << 31
-
-
-def raw_subkeys(key, version):
-    """The specification's schedule, up to the fix-up."""
-    k = [int.from_bytes(key[i : i + 4], "little") for i in range(0, len(key), 4)]
-
-    def stir(t, order):
-        for i in order:
-            t[i] = rol(t[i] + SBOX[t[i - 1] % 512] & MASK, 9)
-
-    if version == 1998:
-        t = SBOX[:7]
-        for i in range(39):
-            t.append(rol(t[-7] ^ t[-2], 3) ^ k[i % len(k)] ^ i)
-        t = [*t[7:], len(k)]
-        stir(t, [*range(1, 40), 0] * 7)
-        return [t[23 * j % 40] for j in range(40)]
-    t, subkeys = [*k, len(k), *[0] * (14 - len(k))], []
-    for j in range(4):
-        for i in range(15):
-            t[i] ^= rol(t[i - 7] ^ t[i - 2], 3) ^ 4 * i + j
-        stir(t, [*range(15)] * 4)
-        subkeys += [t[4 * i % 15] for i in range(10)]
-    return subkeys
-
-
-def fix_up_changes(subkeys, version):
-    """What the fix-up XORs into each multiplier, apart from setting its two low bits."""
-    return {
-        i: run_mask(subkeys[i] | 3, version)
-        & rol(SBOX[265 + subkeys[i] % 4], subkeys[i + 3 if version == 1998 else i - 1])
-        for i in range(5, 36, 2)
-    }
-
-
-def triggering_keys(version):
-    """Keys that between them change all 16 multipliers, and one on which the rule for bit 31 decides."""
-    chance, found = random.Random(128), {}
-    while len(found) < 17:
-        key = chance.randbytes(16)
-        subkeys = raw_subkeys(key, version)
-        for i, change in fix_up_changes(subkeys, version).items():
-            count = subkeys[i + 3 if version == 1998 else i - 1]
-            if change:
-                found.setdefault(i, key)
-            if subkeys[i] < 1 << 22 and rol(SBOX[265 + subkeys[i] % 4], count) >> 31:
-                found.setdefault("bit 31", key)
-    return sorted(set(found.values()))
 
 
 @pytest.mark.parametrize("version", VERSIONS.values())
@@ -260,7 +190,7 @@ def test_mars_finds_every_run_of_equal_bits(tmp_path, version):
 def test_the_chosen_keys_do_trigger_the_fix_up(version):
     defines = {"RAM_START": 0x20, "ROM_START": 0x200, "KEY_BITS": 128, "DECRYPT": 0, "FAST": 0}
     program = cm.assemble(CIPHERS / "mars/hc05/mars.s", "hc05", {**defines, "VERSION": version})
-    machine, changed = loaded(program), {}
+    machine, changed = machine_with(program, "hc05"), {}
     for key in triggering_keys(version):
         machine.write(program.symbols["key"], key)
         machine.call(program.symbols["schedule"])
@@ -277,30 +207,12 @@ def test_the_chosen_keys_do_trigger_the_fix_up(version):
 
 @pytest.mark.parametrize(("cipher", "version"), VERSIONS.items())
 def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path, cipher, version):
-    reference, chance, lines = cm.cipher(cipher), random.Random(1), []
-    for key in triggering_keys(version):
-        # A wrong top bit in a multiplier spoils only every other block.
-        for block in (chance.randbytes(16) for _ in range(4)):
-            lines.append(f"{key.hex()} {block.hex()} {reference.encrypt(key, block).hex()}\n")
-    vectors = tmp_path / "fix-up.txt"
-    vectors.write_text("".join(lines))
+    # A wrong top bit in a multiplier spoils only every other block.
+    cases = triggering_cases(version, 4)
+    vectors = write_vectors(tmp_path, cipher, cases)
     checks = cm.check(cipher, targets="hc05", key_bits=128, vectors=vectors, workers=1)
     assert {check.implementation for check in checks} == {"compact", "fast", "small-ram"}
-    assert all(check.status == "ok" and check.ran >= len(lines) for check in checks), checks
-
-
-def test_serpent_trades_rom_and_ram_for_cycles():
-    options = {"UNROLL": (0, 1), "STORED_SUBKEYS": (0, 8)}
-    rows = cm.measure(
-        "serpent", targets="hc05", implementations="fast", key_bits=128, options=options, workers=1
-    )
-    assert [row.status for row in rows] == ["ok"] * 8
-    for operation in ("encrypt", "decrypt"):
-        figures = sorted(
-            (row.figures for row in rows if row.operation == operation), key=lambda f: f["cycles_block"]
-        )
-        for quicker, slower in itertools.combinations(figures, 2):
-            assert quicker["rom_bytes"] > slower["rom_bytes"] or quicker["ram_bytes"] > slower["ram_bytes"]
+    assert all(check.status == "ok" and check.ran >= len(cases) for check in checks), checks
 
 
 @pytest.mark.parametrize(("prefix", "mode"), [("", []), ("~", []), ("", ["mix"])])

@@ -1,6 +1,5 @@
-"""The Z80's word macros against Python's integers; rare paths and budgets of RC6, MARS and Serpent."""
+"""The Z80's word macros against Python's integers, and the rare paths of the firmware."""
 
-import functools
 import itertools
 import random
 import shutil
@@ -9,14 +8,14 @@ import subprocess
 import pytest
 
 import ciphermeter as cm
-from ciphermeter import papers
-from support import ROOT, need_program
-from words_support import CIPHERS, EDGES, MASK, SBOX, rol, run_mask, triggering_keys, word_pairs
+from asm_support import machine_with
+from firmware_support import write_vectors
+from support import CIPHERS, ROOT, need_program
+from words_support import EDGES, MASK, SBOX, rol, run_mask, triggering_cases, word_pairs
 
 RAM, CRAM = 0xC000, 0xFE00
 P, Q, ROTOR = CRAM, CRAM + 8, CRAM + 16
 PART = {"ROM_START": 0, "RAM_START": RAM, "CRAM_START": CRAM, "KEY_BITS": 128, "DECRYPT": 0}
-SANO = {row["cipher"]: row for row in papers.table("sano")}
 
 
 class Bench:
@@ -29,9 +28,7 @@ class Bench:
         source = folder / "bench.s"
         source.write_text("".join(f" {line}\n" for line in lines))
         program = cm.assemble(source, "z80", {**PART, **defines})
-        self.symbols, self.machine = program.symbols, cm.Machine("z80-cop", "default")
-        for address, content in program.segments:
-            self.machine.write(address, content)
+        self.symbols, self.machine = program.symbols, machine_with(program, "z80-cop", "default")
         self.junk = random.Random(0)
 
     def put(self, address, word):
@@ -156,59 +153,73 @@ def test_mars_fixes_every_run_of_equal_bits(tmp_path, name, fast):
 
 
 def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path):
-    reference, chance, lines = cm.cipher("mars"), random.Random(1), []
-    for key in triggering_keys(1999):
-        for block in (chance.randbytes(16) for _ in range(2)):
-            lines.append(f"{key.hex()} {block.hex()} {reference.encrypt(key, block).hex()}\n")
-    vectors = tmp_path / "fix-up.txt"
-    vectors.write_text("".join(lines))
+    cases = triggering_cases(1999, 2)
+    vectors = write_vectors(tmp_path, "mars", cases)
     chosen = {"targets": ["z80", "z80-cop"], "implementations": ["compact", "fast"], "key_bits": 128}
     checks = cm.check("mars", **chosen, operations="encrypt", vectors=vectors, workers=1)
     assert len({(check.target, check.implementation) for check in checks}) == 4
-    assert all(check.status == "ok" and check.ran >= len(lines) for check in checks), checks
+    assert all(check.status == "ok" and check.ran >= len(cases) for check in checks), checks
 
 
-@functools.cache
-def figures(cipher, target, implementation):
-    chosen = {"targets": target, "implementations": implementation, "operations": "encrypt", "key_bits": 256}
-    (row,) = cm.measure(cipher, **chosen, options={"part": "t6n55"}, workers=1)
-    assert row.status == "ok", row.reason
-    assert row.timing == "constant-flow"
-    return {**row.figures, "total": row.figures["cycles_schedule"] + row.figures["cycles_block"]}
-
-
-@pytest.mark.parametrize(
-    ("cipher", "target", "most"),
-    [
-        ("rc6", "z80-cop", SANO["rc6"]["cycles_total"]),
-        ("mars", "z80-cop", 100_000),
-        ("serpent", "z80", 140_000),
-        ("rc6", "z80", 530_000),
-        ("mars", "z80", 185_000),
-    ],
-)
-def test_compact_fits_sanos_memory(cipher, target, most):
-    paper, ours = SANO[cipher], figures(cipher, target, "compact")
-    assert ours["ram_bytes"] <= paper["ram_total"] and ours["rom_bytes"] <= paper["rom_total"]
-    assert ours["total"] <= most
-
-
-@pytest.mark.parametrize(
-    ("cipher", "alone", "helped"),
-    [("rc6", 135_000, 68_000), ("mars", 144_000, 90_000), ("serpent", 118_000, 104_000)],
-)
-def test_fast_with_and_without_the_coprocessor(cipher, alone, helped):
-    assert (
-        figures(cipher, "z80-cop", "fast")["total"]
-        <= helped
-        < figures(cipher, "z80", "fast")["total"]
-        <= alone
+def test_the_coprocessors_des_schedule_with_full_and_empty_rings(tmp_path):
+    """A product modulo 256^28 - 1 would go wrong first where C or D is all ones or all zeros."""
+    keys = map(bytes.fromhex, ["00" * 8, "ff" * 8, "e0e0e0e0f1f1f1f1", "1f1f1f1f0e0e0e0e"])
+    vectors = write_vectors(tmp_path, "des", [(key, bytes(range(8))) for key in keys])
+    (check,) = cm.check(
+        "des", targets="z80-cop", implementations="fast", operations="encrypt", vectors=vectors, workers=1
     )
+    assert (check.status, check.ran) == ("ok", 4), check.reason
 
 
-def test_bitsliced_serpent_is_smaller_and_faster_than_looking_up():
-    bitsliced, ordinary = (figures("serpent", "z80", name) for name in ("compact", "tables"))
-    assert bitsliced["rom_bytes"] < ordinary["rom_bytes"] and bitsliced["total"] < ordinary["total"]
+STAGES_ALONE = """
+        include "e2/z80/common.inc"
+        include "e2/z80/{stages}-stages.inc"
+        org     ROM_START
+        {tables}
+        for     j, 0, 15
+factor\\j equ factor(j)
+divisor\\j equ divisor(j)
+        endfor
+multiply prepare_stages
+        input_stage
+        ret
+divide  output_stage
+        ret
+"""
+
+
+@pytest.mark.parametrize(("stages", "tables"), [("square", "stage_tables"), ("multiple", "")])
+def test_e2s_products_and_quotients_with_long_carries(tmp_path, stages, tables):
+    shutil.copytree(CIPHERS / "e2", tmp_path / "e2")
+    source = tmp_path / "stages.s"
+    source.write_text(STAGES_ALONE.format(stages=stages, tables=tables))
+    defines = {"RAM_START": 0xC000, "ROM_START": 0, "KEY_BITS": 128, "DECRYPT": 0}
+    program = cm.assemble(source, "z80", defines)
+    machine, symbols = machine_with(program, "z80"), program.symbols
+
+    def words(name):
+        content = machine.read(symbols[name], 16)
+        return [int.from_bytes(content[i : i + 4]) for i in range(0, 16, 4)]
+
+    def joined(numbers):
+        return b"".join(number.to_bytes(4) for number in numbers)
+
+    edges = [int.from_bytes(bytes(word)) for word in itertools.product((0, 1, 0x80, 0xFE, 0xFF), repeat=4)]
+    chance = random.Random(2)
+    for _ in range(500):
+        x, factors, divisors = (chance.choices(edges, k=4) for _ in range(3))
+        for name, subkey in (("factor", factors), ("divisor", divisors)):
+            for j, byte in enumerate(joined(subkey)):
+                machine.write(symbols[f"{name}{j}"], bytes([byte]))
+        machine.write(symbols["block"], joined(x))
+        machine.call(symbols["multiply"])
+        assert words("work") == [a * (b | 1) & MASK for a, b in zip(x, factors, strict=True)]
+
+        # Edges in the dividend, and then in the quotient.
+        for dividends in (x, [a * (b | 1) & MASK for a, b in zip(x, divisors, strict=True)]):
+            machine.write(symbols["work"], joined(dividends[2:] + dividends[:2]))
+            machine.call(symbols["divide"])
+            assert [q * (b | 1) & MASK for q, b in zip(words("block"), divisors, strict=True)] == dividends
 
 
 def test_the_search_finds_a_program_for_a_new_box(tmp_path):

@@ -14,11 +14,10 @@ from host_support import (
     SETUP,
     failure_of,
     job_of,
-    line_of,
     notes_of,
     ours,
 )
-from support import need_program, run_cli
+from support import line_of, need_program, run_cli
 
 BULK = """void cm_encrypt_blocks(const struct cm_schedule *s, const uint8_t *in, uint8_t *out, size_t n) {
     for (size_t i = 0; i < n; i++) cm_encrypt(s, in + 8 * (i % 512), out + 8 * i);
@@ -122,7 +121,7 @@ def test_write_past_a_local_array_is_found_by_line(tmp_path):
         f"writes past a buffer: AddressSanitizer reports a stack-buffer-overflow at {folder.name}/xtea.c:"
         in message
     )
-    assert f"xtea.c:{line_of(folder, 'small[5]')}" in message
+    assert f"xtea.c:{line_of(folder / 'xtea.c', 'small[5]')}" in message
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -133,8 +132,8 @@ def test_secret_branches_and_addresses_are_found_by_line(tmp_path, compiler):
     row = HOST.measure(job_of(folder, deep_checks=True, cc=compiler))
     assert row["secret_check"] == "found"
     assert row["secret_uses"] == [
-        {"kind": "branch", "file": f"{folder.name}/xtea.c", "line": line_of(folder, "in[0] & 1")},
-        {"kind": "address", "file": f"{folder.name}/xtea.c", "line": line_of(folder, "& 255")},
+        {"kind": "branch", "file": f"{folder.name}/xtea.c", "line": line_of(folder / "xtea.c", "in[0] & 1")},
+        {"kind": "address", "file": f"{folder.name}/xtea.c", "line": line_of(folder / "xtea.c", "& 255")},
     ]
 
 
@@ -150,7 +149,7 @@ def test_valgrind_finds_undefined_memory_that_junk_does_not_expose(tmp_path):
     message = failure_of(job_of(folder, deep_checks=True))
     assert (
         message.startswith("depends on uninitialised memory")
-        and f"xtea.c:{line_of(folder, '12345')}" in message
+        and f"xtea.c:{line_of(folder / 'xtea.c', '12345')}" in message
     )
 
 
@@ -164,6 +163,6 @@ def test_without_valgrind_the_row_says_not_checked(tmp_path, monkeypatch):
 def test_the_commands_say_which_operation_depends_on_a_secret(tmp_path):
     need_program("valgrind")
     folder = ours(tmp_path, (ENCRYPT, "static volatile int seen; if (in[0] & 1) seen++;" + ENCRYPT))
-    finding = f"secret-dependent branches at {folder.name}/xtea.c:{line_of(folder, 'seen++')}"
+    finding = f"secret-dependent branches at {folder.name}/xtea.c:{line_of(folder / 'xtea.c', 'seen++')}"
     assert f"encrypt, 128-bit key: {finding}" in run_cli("check", folder, "-t", "host", "-j", "1").stderr
     assert finding in run_cli("measure", folder, "-t", "host", "--operation", "encrypt", "-j", "1").stderr

@@ -4,9 +4,8 @@ from itertools import product
 
 import pytest
 
-from asm_support import image, pasmo, program, sdas
+from asm_support import image, pasmo, program, sdas, statements
 from ciphermeter.errors import Failure
-from z80_support import lines
 
 BYTES = ["a", "b", "c", "d", "e", "h", "l", "(hl)", "(ix+5)", "(iy-128)"]
 SHIFTS = ["rlc", "rrc", "rl", "rr", "sla", "sra", "sll", "srl"]
@@ -68,23 +67,23 @@ def test_every_instruction_matches_pasmo(tmp_path):
     instructions = list(every_instruction())
     # The 698 of Zilog's manual, 10 forms of SLL and 92 with an index half, less the two long forms of LD HL.
     assert len(set(instructions)) == 698 + 10 + 92 - 2
-    text = lines(" / ".join(["org 256", *instructions]))
+    text = statements(" / ".join(["org 256", *instructions]))
     assert image(text, "z80") == pasmo(tmp_path, text)
 
 
 def test_plain_spellings_give_the_same_bytes_in_pasmo(tmp_path):
-    text = lines(" / ".join(["org 256", *every_instruction()]))
-    plain = lines(" / ".join(["org 256", *(line.plain for line in program(text, "z80").lines)]))
+    text = statements(" / ".join(["org 256", *every_instruction()]))
+    plain = statements(" / ".join(["org 256", *(line.plain for line in program(text, "z80").lines)]))
     assert pasmo(tmp_path, plain) == image(text, "z80")
 
 
 @pytest.mark.parametrize("text", ["in f,(c)", "out (c),0", "rlc (ix+1),b"])
 def test_what_pasmo_cannot_say_has_no_plain_spelling(text):
-    assert [line.plain for line in program(lines(text), "z80").lines] == [None]
+    assert [line.plain for line in program(statements(text), "z80").lines] == [None]
 
 
 def test_sdas_operands_match_sdas(tmp_path):
-    text = lines(
+    text = statements(
         ".area CODE (ABS) / .org 0x100 / here: ld a,#5 / ld b,4 (ix) / ld -1 (iy),#0x80 / ld hl,#(here + 1)"
         " / ld a,(#here + 2) / ld (#here),a / ld c,#<(here + 3) / ld b,#>here / sub a,c / xor a,#5"
         " / bit 7,-2 (ix) / rl 0 (iy) / ld hl,(here) / jp (hl)"
@@ -117,14 +116,14 @@ def test_sdas_operands_match_sdas(tmp_path):
     ],
 )
 def test_operand_forms(text, expected):
-    assert image(lines(text), "z80") == bytes.fromhex(expected)
+    assert image(statements(text), "z80") == bytes.fromhex(expected)
 
 
 def test_sjasmplus_short_hands_belong_to_that_dialect_alone():
-    assert image(lines("push af,bc / ld de,hl / ld a,xl"), "z80", dialect="sjasmplus") == bytes.fromhex(
+    assert image(statements("push af,bc / ld de,hl / ld a,xl"), "z80", dialect="sjasmplus") == bytes.fromhex(
         "f5c5 545d dd7d"
     )
-    assert image(lines("xl: equ 5 / ld a,xl"), "z80", dialect="native") == bytes.fromhex("3e05")
+    assert image(statements("xl: equ 5 / ld a,xl"), "z80", dialect="native") == bytes.fromhex("3e05")
 
 
 @pytest.mark.parametrize(
@@ -158,4 +157,4 @@ def test_sjasmplus_short_hands_belong_to_that_dialect_alone():
 )
 def test_what_the_chip_cannot_do_is_an_error(text, cause):
     with pytest.raises(Failure, match=cause):
-        image(lines(text), "z80", dialect="native")
+        image(statements(text), "z80", dialect="native")

@@ -3,7 +3,8 @@
 import pytest
 
 import ciphermeter as cm
-from z80_support import COPROCESSOR, lines
+from asm_support import statements
+from z80_support import COPROCESSOR
 
 MANIFEST = """
 format = 1
@@ -25,7 +26,9 @@ def measure(folder, body, cpu="z80", **choices):
     places = ("CRAM_HIGH", "CRAM_LOW") if cpu == "z80-cop" else ("RAM_START + 64", "RAM_START + 66")
     header = f"key: equ {places[0]} / block: equ {places[1]} / spare: equ RAM_START / org ROM_START"
     (folder / "cipher.toml").write_text(MANIFEST.format(cpu=cpu))
-    (folder / "toy.s").write_text(COPROCESSOR * (cpu == "z80-cop") + lines(f"{header} / run: {body} / ret"))
+    (folder / "toy.s").write_text(
+        COPROCESSOR * (cpu == "z80-cop") + statements(f"{header} / run: {body} / ret")
+    )
     return [result.to_json() for result in cm.measure(folder, targets=cpu, workers=1, cache=False, **choices)]
 
 

@@ -48,13 +48,6 @@ class Sources:
     def text(self, name: str) -> str:
         return decode_text(self.files[name])
 
-    def write_text_to(self, directory: Path) -> None:
-        """Lay the files out for an outside tool, as clean UTF-8."""
-        for name in self.files:
-            path = directory / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(self.text(name), encoding="utf-8")
-
 
 def sources_of(implementation: Implementation) -> Sources:
     """Read an implementation's files and everything that they include."""

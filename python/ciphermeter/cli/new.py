@@ -7,7 +7,9 @@ import typer
 
 
 def new(
-    folder: Annotated[Path, typer.Argument(metavar="NAME", help="The folder to write, which names the cipher.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="NAME", help="The folder to write, which names the cipher.")
+    ],
     targets: Annotated[
         list[str] | None,
         typer.Option(
@@ -27,4 +29,6 @@ def new(
 
     print(*starter.new(folder, targets=targets or (), force=force), sep="\n")
     # With ./ before it, the folder is never taken for a built-in cipher or an option.
-    terminal.say(f"next: ciphermeter measure {shlex.quote(str(folder) if folder.is_absolute() else f'./{folder}')}")
+    terminal.say(
+        f"next: ciphermeter measure {shlex.quote(str(folder) if folder.is_absolute() else f'./{folder}')}"
+    )

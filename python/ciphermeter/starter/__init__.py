@@ -38,7 +38,7 @@ _USUAL_TARGETS = ("hc05", "z80", "asic")
 def new(
     folder: str | os.PathLike[str], *, targets: str | Iterable[str] = (), force: bool = False
 ) -> list[Path]:
-    """Write a working cipher folder, and name its files. The C, which checks all else, is always among them."""
+    """Write a working cipher folder, and name its files. The C, which checks the rest, is always there."""
     chosen = dict.fromkeys([targets] if isinstance(targets, str) else targets) or _USUAL_TARGETS
     files = {name: (_HERE / name).read_text() for name in _ALWAYS}
     for target in chosen:
