@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ciphermeter import catalog
 from ciphermeter.catalog.model import CImplementation, Cipher
+from ciphermeter.catalog.sources import LIBRARY
+from support import ROOT, need_program
 
-LIBRARY = catalog.BUILT_IN.parent / "lib"
 DRIVER = Path(__file__).with_name("ciphers") / "driver.c"
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Werror"]
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -60,6 +61,12 @@ def run(command):
     done = subprocess.run(command, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def build_tool(source, folder):
+    """Compile one of the programs in tools/."""
+    run([need_program("gcc"), *STRICT, "-O1", ROOT / "tools" / source, "-o", folder / "tool", "-lm"])
+    return folder / "tool"
 
 
 def build(name, implementation="portable", key_bits=None, block_bits=None):

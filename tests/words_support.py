@@ -19,6 +19,11 @@ def word_pairs(count):
     return [(chance.getrandbits(32), chance.getrandbits(32)) for _ in range(count)]
 
 
+def sliced(nibble):
+    """The word that has a byte of ones for each bit that is set."""
+    return sum(0xFF << 8 * bit for bit in range(4) if nibble >> bit & 1)
+
+
 def words_in(cipher):
     source = (CIPHERS / cipher / "constants.inc").read_text()
     return [int(digits, 16) for digits in re.findall(r"\$(\w{8})", source)]

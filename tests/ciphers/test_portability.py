@@ -7,7 +7,8 @@ import re
 
 import pytest
 
-from ciphers_support import LIBRARY, SANITIZE, STRICT, build, builds, run
+from ciphermeter.catalog.sources import LIBRARY
+from ciphers_support import SANITIZE, STRICT, build, builds, run
 from support import need_module, need_program, need_shared
 
 WIDE_BLOCKS = [build("rijndael", "portable", 128, 256), build("rijndael", "small", 256, 192)]

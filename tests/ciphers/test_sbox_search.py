@@ -6,15 +6,12 @@ import subprocess
 
 import pytest
 
-from ciphers_support import STRICT, run
-from support import ROOT, need_program
+from ciphers_support import build_tool, run
 
 
 @pytest.fixture(scope="module")
 def search(tmp_path_factory):
-    program = tmp_path_factory.mktemp("search") / "search"
-    run([need_program("gcc"), *STRICT, "-O1", ROOT / "tools/sbox_search/search.c", "-o", program, "-lm"])
-    return program
+    return build_tool("sbox_search/search.c", tmp_path_factory.mktemp("search"))
 
 
 def evaluate(macro, value):

@@ -9,8 +9,9 @@ import pytest
 
 import ciphermeter as cm
 from asm_support import machine_with
+from ciphers_support import build_tool
 from firmware_support import write_vectors
-from support import CIPHERS, ROOT, need_program
+from support import CIPHERS
 from words_support import (
     EDGES,
     MASK,
@@ -18,6 +19,7 @@ from words_support import (
     raw_subkeys,
     rol,
     run_mask,
+    sliced,
     triggering_cases,
     triggering_keys,
     word_pairs,
@@ -217,12 +219,7 @@ def test_all_mars_firmware_on_keys_that_trigger_the_fix_up(tmp_path, cipher, ver
 
 @pytest.mark.parametrize(("prefix", "mode"), [("", []), ("~", []), ("", ["mix"])])
 def test_the_search_finds_a_program_for_a_new_box(tmp_path, prefix, mode):
-    search = tmp_path / "search"
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-O1"]
-    subprocess.run(
-        [need_program("gcc"), *flags, ROOT / "tools/accumulator_search/search.c", "-o", search, "-lm"],
-        check=True,
-    )
+    search = build_tool("accumulator_search/search.c", tmp_path)
     box = random.Random(5).sample(range(16), 16)
     digits = "".join(f"{value:x}" for value in box)
     macro = subprocess.run(
@@ -231,10 +228,6 @@ def test_the_search_finds_a_program_for_a_new_box(tmp_path, prefix, mode):
     words = ["P", "TO", "Q"] if mode else ["P", "TO"]
     call = "box " + ", ".join(f"{word}+{bit}" for word in words for bit in range(4))
     bench = Bench(tmp_path, [call], macro.stdout, gate=ROTOR)
-
-    def sliced(value):
-        return sum(0xFF << 8 * bit for bit in range(4) if value >> bit & 1)
-
     mixed = 0x12345678 if mode else 0
     for given, image in enumerate(box):
         given, image = (image, given) if prefix else (given, image)

@@ -9,9 +9,10 @@ import pytest
 
 import ciphermeter as cm
 from asm_support import machine_with
+from ciphers_support import build_tool
 from firmware_support import write_vectors
-from support import CIPHERS, ROOT, need_program
-from words_support import EDGES, MASK, SBOX, rol, run_mask, triggering_cases, word_pairs
+from support import CIPHERS
+from words_support import EDGES, MASK, SBOX, rol, run_mask, sliced, triggering_cases, word_pairs
 
 RAM, CRAM = 0xC000, 0xFE00
 P, Q, ROTOR = CRAM, CRAM + 8, CRAM + 16
@@ -223,17 +224,12 @@ def test_e2s_products_and_quotients_with_long_carries(tmp_path, stages, tables):
 
 
 def test_the_search_finds_a_program_for_a_new_box(tmp_path):
-    search, source = tmp_path / "search", ROOT / "tools/accumulator_search/search.c"
-    subprocess.run([need_program("gcc"), "-std=c99", "-O1", source, "-o", search, "-lm"], check=True)
+    search = build_tool("accumulator_search/search.c", tmp_path)
     box = random.Random(5).sample(range(16), 16)
     arguments = [search, "box", "".join(f"{value:x}" for value in box), "8000", "z80:1010"]
     (tmp_path / "box.inc").write_bytes(subprocess.run(arguments, check=True, capture_output=True).stdout)
     (tmp_path / "keep.inc").write_text("keep macro n\n ld (P + n),a\n if n % 2 == 0\n xor a\n endif\n endm\n")
     load = " / ".join(f"ld a,(P + {n}) / ld {register},a" for n, register in enumerate("bdce"))
     bench = Bench(tmp_path, [load + " / box keep"], 'include "box.inc" / include "keep.inc" / org 0', P=P)
-
-    def sliced(value):
-        return sum(0xFF << 8 * bit for bit in range(4) if value >> bit & 1)
-
     for given, image in enumerate(box):
         assert bench.run(0, sliced(given)) == sliced(image)

@@ -6,15 +6,12 @@ import subprocess
 
 import pytest
 
-from ciphers_support import STRICT, run
-from support import ROOT, need_program
+from ciphers_support import build_tool, run
 
 
 @pytest.fixture(scope="module")
 def search(tmp_path_factory):
-    source, program = ROOT / "tools/sbox_search/vector_search.c", tmp_path_factory.mktemp("search") / "search"
-    run([need_program("gcc"), *STRICT, "-O1", source, "-o", program, "-lm"])
-    return program
+    return build_tool("sbox_search/vector_search.c", tmp_path_factory.mktemp("search"))
 
 
 def outputs(function, size):

@@ -13,9 +13,9 @@ from ciphermeter.exporting.bundle import Bundle, render, sample_cases
 from ciphermeter.targets.base import Job
 from ciphermeter.targets.firmware.build import Firmware, assembly_defines
 from ciphermeter.targets.firmware.target import FirmwareTarget
+from ciphermeter.targets.firmware.timing import PROVED
 
 _ROLES = ("key", "block", "schedule", "run")
-_PROVED = ("constant-flow", "balanced")
 _BYTES_A_ROW = 16
 _PAGE_BYTES = 256
 # For each CPU, the common assembler whose spelling the source has, its first line and its word for bytes.
@@ -80,7 +80,7 @@ def bundle(platform: FirmwareTarget, job: Job, ram: int | None, rom: int | None)
     if is_gnu_assembly:
         files |= {f"source/{name}": job.sources.text(name) for name in job.sources.files}
     warnings = [*figures.get("warnings", ()), *_not_moved(firmware, ram, rom)]
-    if figures["timing"] not in _PROVED:
+    if figures["timing"] not in PROVED:
         warnings.append(f"the timing verdict is '{figures['timing']}': its time may depend on key or data")
     return Bundle(files, warnings)
 
