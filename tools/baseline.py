@@ -47,7 +47,7 @@ def exact_part(row: Result) -> Result:
 
 def page(baseline: Results) -> str:
     sections = [
-        f"## {target}\n\n{tables.markdown_text(layout.caption(rows).capitalize())}.\n\n"
+        f"## {target}\n\nWith {tables.markdown_text(layout.caption(rows))}.\n\n"
         + tables.as_markdown(layout.for_reading(target, rows))
         for target, rows in layout.by_target(baseline).items()
     ]

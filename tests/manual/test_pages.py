@@ -1,0 +1,48 @@
+"""The manual's links, and the spelling of its commands."""
+
+import re
+import shlex
+
+import pytest
+import typer
+
+import ciphermeter as cm
+from ciphermeter.cli import app
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+        linked = page.parent / file if file else page
+        assert linked.exists(), file
+        assert not anchor or anchor in anchors(linked), f"{file}#{anchor}"
+
+
+@each_page
+def test_commands_use_only_flags_that_exist(page):
+    commands = typer.main.get_command(app).commands
+    text = page.read_text().replace("\\\n", " ")
+    for line in re.findall(r"^(?: {4}|\$ )ciphermeter (.*)", text, re.MULTILINE):
+        name, *words = shlex.split(line.replace("[", "").replace("]", ""), comments=True)
+        flags = {flag for parameter in commands[name].params for flag in parameter.opts}
+        assert {word.partition("=")[0] for word in words if word.startswith("--")} <= flags, line
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs/python.md").read_text()
+    assert [name for name in cm.__all__ if not re.search(rf"`(cm\.)?{name}\b", page)] == []
