@@ -12,14 +12,13 @@ from ciphermeter import parts
 from ciphermeter.api import several
 from ciphermeter.catalog.model import Cipher, Scalar, usual_size
 from ciphermeter.errors import InputError, unknown
-from ciphermeter.results.record import Result, Verdict, cycles_each_block
+from ciphermeter.results.record import PROVED, VERDICTS, Result, Verdict, cycles_each_block
 from ciphermeter.runner import request
 from ciphermeter.runner.plan import Selection, drafts_for
 from ciphermeter.runner.run import Progress, Resources
 from ciphermeter.runner.study import usual_languages
 from ciphermeter.targets.firmware.cpus import CPUS, cpu_named
 
-_VERDICTS: tuple[Verdict, ...] = ("constant-flow", "balanced", "unproved", "leaks")
 _MAX_SETTINGS = 64
 _Request = tuple[Cipher, Selection]
 
@@ -90,8 +89,8 @@ def fit(
     ).items():
         if amount is not None and not (amount > 0 and isfinite(amount)):
             raise InputError(f"{name} must be above 0, not {amount}")
-    if timing not in (None, *_VERDICTS[:2]):
-        raise InputError(unknown("timing verdict", str(timing), _VERDICTS[:2]))
+    if timing not in (None, *PROVED):
+        raise InputError(unknown("timing verdict", str(timing), PROVED))
     chip = None if part is None else _part(os.fspath(part))
     platforms = _platforms(several(targets), chip, has_memory=bool(ram or rom), has_gates=bool(gates))
     if chip is None and not (ram or rom or gates or time_ms):
@@ -222,7 +221,7 @@ def _judge(rows: list[Result], limits: _Limits, *, on_part: bool) -> Fit:
     misses = [f"{-left:,.0f} {unit} too many" for unit, left in shortages.items() if left and left < 0]
     if limits.time_ms and found.block_ms and found.block_ms > limits.time_ms:
         misses.append(f"{found.block_ms - limits.time_ms:.3g} ms too slow")
-    if limits.timing and found.timing and _VERDICTS.index(found.timing) > _VERDICTS.index(limits.timing):
+    if limits.timing and found.timing and VERDICTS.index(found.timing) > VERDICTS.index(limits.timing):
         misses.append(f"its timing is {found.timing}")
     return replace(found, misses=(*misses, *found.misses))
 
@@ -248,7 +247,7 @@ def _as_firmware(found: Fit, rows: Sequence[Result], limits: _Limits) -> Fit:
         rom_bytes=rom,
         ram_left=left("ram", limits.ram, ram),
         rom_left=left("rom", limits.rom, rom),
-        timing=max((row.timing or "unproved" for row in rows), key=_VERDICTS.index),
+        timing=max((row.timing or "unproved" for row in rows), key=VERDICTS.index),
     )
 
 

@@ -46,6 +46,16 @@ def test_doubtful_figures_carry_a_warning(monkeypatch):
     assert "cycles_block has a wide spread" in " ".join(unsteady["warnings"])
 
 
+def test_a_core_that_is_shared_throughout_does_not_pass_for_calm(monkeypatch):
+    class NeverAlone(MadeUp):
+        def reading(self):
+            return Reading(1, 160, 1, self.chance.uniform(0.72, 0.8))
+
+    monkeypatch.setattr(timing, "MOST_SECONDS", 0)
+    (row,) = timing.time_together([(NeverAlone(1), "encrypt")])
+    assert "cycles_block may be too high" in " ".join(row["warnings"])
+
+
 def test_failures_before_and_during_timing_cost_only_their_rows(tmp_path):
     (tmp_path / "a").mkdir(), (tmp_path / "b").mkdir()
     wrong = ours(tmp_path / "a", (ENCRYPT, ENCRYPT + "out[0]++;"))

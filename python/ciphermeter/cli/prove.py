@@ -124,8 +124,8 @@ def _option_value(name: str, text: str) -> int | str:
 def _show_rows(results: "Results", json: bool) -> int:
     """Print the verdicts, and give the exit status."""
     from ciphermeter.cli import terminal
+    from ciphermeter.results.record import PROVED
     from ciphermeter.results.tables import Table
-    from ciphermeter.targets.firmware.timing import PROVED
 
     if json:
         print(results.to_json(), end="")

@@ -10,10 +10,10 @@ from ciphermeter.catalog.model import AssemblyImplementation, ImageImplementatio
 from ciphermeter.catalog.sources import Sources
 from ciphermeter.errors import DoesNotFit, Error, Failure, InputError
 from ciphermeter.exporting.bundle import Bundle, render, sample_cases
+from ciphermeter.results.record import PROVED
 from ciphermeter.targets.base import Job
 from ciphermeter.targets.firmware.build import Firmware, assembly_defines
 from ciphermeter.targets.firmware.target import FirmwareTarget
-from ciphermeter.targets.firmware.timing import PROVED
 
 _ROLES = ("key", "block", "schedule", "run")
 _BYTES_A_ROW = 16

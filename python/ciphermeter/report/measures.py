@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ciphermeter.results.record import Result
+from ciphermeter.results.record import PROVED, Result
 
 
 @dataclass(frozen=True)
@@ -92,4 +92,4 @@ def profile_cycles(row: Result, phases: Sequence[str], names: Sequence[str]) -> 
 
 
 def is_proved(row: Result) -> bool:
-    return row.timing in ("constant-flow", "balanced")
+    return row.timing in PROVED

@@ -8,7 +8,7 @@ from typing import Literal
 from ciphermeter.errors import InputError
 from ciphermeter.results.file import Results
 from ciphermeter.results.layout import common_options, option_text
-from ciphermeter.results.record import Result
+from ciphermeter.results.record import VERDICTS, Result
 from ciphermeter.results.tables import Cell, Table
 
 Kind = Literal["worse", "better", "vanished", "appeared"]
@@ -20,7 +20,7 @@ COSTS = (
 )
 _RANKS: dict[str, tuple[object, ...]] = {
     "status": ("ok", "skipped", "failed"),
-    "timing": ("constant-flow", "balanced", "unproved", "leaks"),
+    "timing": VERDICTS,
     "keeps_key": (True, False),
 }
 # A timing's spread is seen within one run. Between runs, placement in memory adds about this much.

@@ -8,6 +8,9 @@ from ciphermeter.catalog.model import Operation, Scalar
 
 Status = Literal["ok", "failed", "skipped"]
 Verdict = Literal["constant-flow", "balanced", "leaks", "unproved"]
+VERDICTS: tuple[Verdict, ...] = ("constant-flow", "balanced", "unproved", "leaks")
+"""From the strongest to the weakest."""
+PROVED = VERDICTS[:2]
 Identity = tuple[str, str, str, str, int, int, tuple[tuple[str, Scalar], ...]]
 
 T = TypeVar("T")

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from ciphermeter._core import cpu as core
 from ciphermeter.errors import Failure
+from ciphermeter.results.record import PROVED, Verdict
 from ciphermeter.targets.base import Figures
 from ciphermeter.targets.firmware.board import MAX_CYCLES, Run
 from ciphermeter.targets.firmware.harness import Harness
 from ciphermeter.targets.firmware.image import Image, Place
-
-PROVED = ("constant-flow", "balanced")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Witness:
 
 @dataclass(frozen=True)
 class Proof:
-    verdict: Literal["constant-flow", "balanced", "leaks", "unproved"]
+    verdict: Verdict
     cycles: int | None = None
     """The constant time, if that is proved."""
     reason: str | None = None

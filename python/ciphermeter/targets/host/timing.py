@@ -25,6 +25,8 @@ RESOLUTION_CYCLES = 5
 LEAST_CALM_VISITS = 3
 CALM_MARGIN = 1.1
 """Crowding counts as calm up to this multiple of the run's quietest."""
+FREE_CORE_SCATTER = 1.02
+"""A free core always shows the same crowding. If the calm readings lie further apart, none had it alone."""
 
 LEAST_SECONDS = 0.3
 """Even one row is visited for this long, so that it meets a quiet moment."""
@@ -81,18 +83,20 @@ def time_together(rows: Sequence[tuple[Harness, Operation]]) -> list[Figures | E
     crowding: list[float] = []
     for turn in count():
         elapsed = _cpu_seconds() - start
+        may_settle = elapsed >= LEAST_SECONDS and _was_ever_free(crowding, calm_below)
         waiting = [
             (harness, left)
             for harness, agenda in agendas.items()
-            if (left := _unfinished(agenda, calm_below, hurried=elapsed >= LEAST_SECONDS))
+            if (left := _unfinished(agenda, calm_below, may_settle=may_settle))
         ]
         if not waiting or (turn >= CALM_VISITS and elapsed > MOST_SECONDS + MOST_SECONDS_A_ROW * len(rows)):
             break
         for harness, left in waiting:
             crowding += _visit(harness, left, calm_below)
             calm_below = _limit_of_calm(crowding)
+    was_free = _was_ever_free(crowding, calm_below)
     return [
-        _figures([agendas[harness][operation, index] for index in range(len(FIGURES))], calm_below)
+        _figures([agendas[harness][operation, index] for index in range(len(FIGURES))], calm_below, was_free)
         for harness, operation in rows
     ]
 
@@ -108,11 +112,11 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def _unfinished(agenda: _Agenda, calm_below: float, *, hurried: bool) -> _Agenda:
+def _unfinished(agenda: _Agenda, calm_below: float, *, may_settle: bool) -> _Agenda:
     return {
         item: series
         for item, series in agenda.items()
-        if not series.error and not (hurried and series.is_settled(calm_below))
+        if not series.error and not (may_settle and series.is_settled(calm_below))
     }
 
 
@@ -120,6 +124,11 @@ def _limit_of_calm(crowding: list[float]) -> float:
     """Pass over the very least crowding, which may be a slip of the clock."""
     crowding.sort()
     return CALM_MARGIN * crowding[len(crowding) // 50] if crowding else _ANY_CROWDING
+
+
+def _was_ever_free(crowding: list[float], calm_below: float) -> bool:
+    calm = [each for each in crowding if each < calm_below]
+    return not calm or statistics.median(calm) <= FREE_CORE_SCATTER * calm_below / CALM_MARGIN
 
 
 def _visit(harness: Harness, agenda: _Agenda, calm_below: float) -> list[float]:
@@ -140,7 +149,7 @@ def _visit(harness: Harness, agenda: _Agenda, calm_below: float) -> list[float]:
     return met
 
 
-def _figures(row: list[_Series], calm_below: float) -> Figures | Error:
+def _figures(row: list[_Series], calm_below: float, was_free: bool) -> Figures | Error:
     figures: Figures = {}
     warnings = []
     for series in row:
@@ -149,7 +158,7 @@ def _figures(row: list[_Series], calm_below: float) -> Figures | Error:
         name, found = series.figure, series.estimate(calm_below)
         figures[name] = round(found.cycles, 4 if name == "cycles_per_byte" else 1)
         figures[f"{name}_spread"] = round(found.spread, 4)
-        if found.calm_visits < LEAST_CALM_VISITS:
+        if found.calm_visits < LEAST_CALM_VISITS or not was_free:
             warnings.append(f"{name} may be too high: the core was hardly ever free of other work")
         elif found.spread > WIDE_SPREAD:
             warnings.append(f"{name} has a wide spread of {found.spread:.1%}; try a quieter machine")

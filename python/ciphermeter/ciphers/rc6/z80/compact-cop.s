@@ -164,6 +164,7 @@ mix_subkey macro word
         endm
 
         org     ROM_START
+        assert  low(ROM_START) == 0, "the ROM must start at a multiple of 256"
 power_tables
         for     count, 0, 31
         db      1 << (count & 7)
