@@ -16,6 +16,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from ciphermeter import processes
 from ciphermeter.errors import Failure
+from ciphermeter.startup import collect_garbage_rarely
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -88,6 +89,7 @@ class Pool(Executor):
 
 def serve() -> None:
     """Be a worker: answer the calls on standard input until it closes."""
+    collect_garbage_rarely()
     calls, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not land among the answers.
     while calls.peek(1):
