@@ -116,9 +116,10 @@ def test_a_figure_with_a_warning_is_marked(report, tmp_path):
         rows = [row | {"warnings": warnings} for row in document["results"] if row["target"] == "hc05"][:1]
         (tmp_path / "results.json").write_text(json.dumps(document | {"results": rows}))
         cm.write_report(tmp_path / "results.json", tmp_path)
-        return (tmp_path / "index.html").read_text().count('class="warned"')
+        page, table = ((tmp_path / name).read_text() for name in ("index.html", "tables/all-rows.tex"))
+        return 'class="warned"' in page, "have a warning" in table
 
-    assert marks([]) == 0 < marks(["runs from RAM"])
+    assert (marks([]), marks(["runs from RAM"])) == ((False, False), (True, True))
 
 
 def test_a_bare_or_damaged_results_file(report, tmp_path):

@@ -1,6 +1,7 @@
 """Prints results, and says what a table has no room for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from textwrap import indent
 
 import typer
@@ -26,10 +27,8 @@ def print_results(results: Results, output_format: str) -> None:
             table, caption = layout.for_reading(name, rows), layout.caption(rows)
             if output_format == "table":
                 terminal.show(table, caption)
-            elif output_format == "markdown":
-                print(f"{tables.as_markdown(table)}\n{tables.markdown_text(f'{name}: {caption}')}\n")
             else:
-                print(f"% {name}: {' '.join(caption.split())}\n{tables.as_latex(table)}")
+                print(tables.WRITERS[output_format](replace(table, notes=[f"{name}: {caption}"])))
 
 
 def explain(results: Sequence[Result]) -> None:

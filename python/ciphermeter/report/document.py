@@ -69,7 +69,17 @@ class Grid:
             f"{column.group}: {column.heading}" if column.group else column.heading
             for column in self.headings
         ]
-        return Table(self.title, headings, [[entry.value for entry in row] for row in self.entries])
+        values = [[entry.value for entry in row] for row in self.entries]
+        return Table(self.title, headings, values, [*self.notes, *self._cautions()])
+
+    def _cautions(self) -> list[str]:
+        """Say what the page tells elsewhere, for a table that leaves it."""
+        figures = [entry.row.figures for row in self.entries for entry in row if entry.row]
+        models = dict.fromkeys(each["model"] for each in figures if each.get("model"))
+        cautions = [f"Figures here rest on a model: {model}." for model in models]
+        if any(each.get("warnings") for each in figures):
+            cautions.append("Figures here come from rows that have a warning; the report marks them.")
+        return cautions
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor, log10
 
 Cell = str | int | float | bool | None
@@ -18,7 +18,7 @@ _LATEX = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    '"': r"\textquotedbl{}",
+    '"': r"\texttt{\char34}",  # LaTeX's default font encoding has it in this face alone.
     "\N{MULTIPLICATION SIGN}": r"$\times$",
     "\N{LESS-THAN OR EQUAL TO}": r"$\le$",
     "\N{GREATER-THAN OR EQUAL TO}": r"$\ge$",
@@ -30,6 +30,8 @@ class Table:
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+    """What must travel with the figures. CSV has no place for it."""
 
     def is_numeric(self, column: int) -> bool:
         cells = [row[column] for row in self.rows if row[column] is not None]
@@ -43,8 +45,8 @@ class Table:
             for index in range(len(self.columns))
             if any(row[index] not in (None, "") for row in self.rows)
         ]
-        return Table(
-            self.title, [self.columns[i] for i in kept], [[row[i] for i in kept] for row in self.rows]
+        return replace(
+            self, columns=[self.columns[i] for i in kept], rows=[[row[i] for i in kept] for row in self.rows]
         )
 
 
@@ -78,7 +80,8 @@ def markdown_text(cell: Cell) -> str:
 def as_markdown(table: Table) -> str:
     rules = ["---:" if table.is_numeric(index) else "---" for index in range(len(table.columns))]
     lines = [map(markdown_text, table.columns), rules, *(map(markdown_text, row) for row in table.rows)]
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    notes = [f"\n{markdown_text(note)}\n" for note in table.notes]
+    return "".join([*(f"| {' | '.join(line)} |\n" for line in lines), *notes])
 
 
 def as_latex(table: Table) -> str:
@@ -90,7 +93,8 @@ def as_latex(table: Table) -> str:
 
     alignment = "".join("r" if table.is_numeric(index) else "l" for index in range(len(table.columns)))
     head = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(table.columns), r"\midrule"]
-    return "\n".join([*head, *map(line, table.rows), r"\bottomrule", r"\end{tabular}", ""])
+    notes = [f"% {' '.join(note.split())}" for note in table.notes]
+    return "\n".join([*notes, *head, *map(line, table.rows), r"\bottomrule", r"\end{tabular}", ""])
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}

@@ -55,6 +55,7 @@ def _identity(view: View, row: Result) -> list[Entry | Cell]:
         option_text({name: value for name, value in row.options.items() if value != defaults.get(name)})
     ]
     variant += [f"{row.rounds} rounds, self-checked"] * is_self_checked(row)
+    variant += ["on a model"] * bool(row.figures.get("model"))
     name = Entry(view.title(row.cipher), "own" if view.is_own(row.cipher) else "")
     return [
         name,
