@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import ciphermeter as cm
@@ -71,17 +72,21 @@ def study() -> list[Job]:
     return jobs
 
 
-def drifts(runs: Sequence[Sequence[Result]], figure: str) -> list[tuple[float, bool, Result]]:
-    """Give the range of each row's ratio to Rijndael over the runs, and whether either had a warning."""
+def drifts(runs: Sequence[Sequence[Result]], figure: str, *, with_warned: bool) -> list[tuple[float, Result]]:
+    """Give the range of each row's ratio to Rijndael: in all runs, or those where neither had a warning."""
     base = next(i for i, row in enumerate(runs[0]) if row.cipher == "rijndael")
     found = []
     for index, first in enumerate(runs[0]):
         # A set-up that only copies its key is lost in the clock's grain.
         if all(rows[index].status == "ok" for rows in runs) and first.figures[figure] >= FIGURES[figure]:
-            ratios = [rows[index].figures[figure] / rows[base].figures[figure] for rows in runs]
-            pair = [rows[each] for rows in runs for each in (index, base)]
-            warned = any(figure in text for row in pair for text in row.figures["warnings"])
-            found.append(((max(ratios) - min(ratios)) / statistics.median(ratios), warned, first))
+            pairs = [(rows[index].figures, rows[base].figures) for rows in runs]
+            ratios = [
+                own[figure] / unit[figure]
+                for own, unit in pairs
+                if with_warned or not any(figure in text for text in own["warnings"] + unit["warnings"])
+            ]
+            if len(ratios) > 1:
+                found.append(((max(ratios) - min(ratios)) / statistics.median(ratios), first))
     return sorted(found, key=lambda each: each[0], reverse=True)
 
 
@@ -115,15 +120,17 @@ def main() -> int:
         print(f"{len(timed)} rows in {seconds[-1]:.1f} s ({cpu:.1f} s of CPU), {warned} warned", flush=True)
 
     steady = True
-    for figure in FIGURES:
-        found = drifts(runs, figure)
-        beyond = [each for each in found if each[0] > MOST_DRIFT]
-        middle = statistics.median(drift for drift, _, _ in found)
-        print(f"{figure}: ratios move by {middle:.1%} (median), {found[0][0]:.1%} (worst)")
-        for drift, warned, row in beyond:
-            print(f"  {drift:.1%}, {'with a' if warned else 'with NO'} warning:", end=" ")
-            print(f"{row.cipher} {row.operation} {row.key_bits}/{row.rounds} {row.options}")
-        steady &= not beyond
+    for figure, with_warned in product(FIGURES, (True, False)):
+        if found := drifts(runs, figure, with_warned=with_warned):
+            beyond = [(drift, row) for drift, row in found if drift > MOST_DRIFT]
+            middle = statistics.median(drift for drift, _ in found)
+            print(f"{figure}, {'all' if with_warned else 'unwarned'} readings of {len(found)} rows:", end=" ")
+            print(f"ratios move by {middle:.1%} (median), {found[0][0]:.1%} (worst), {len(beyond)} too far")
+            for drift, row in () if with_warned else beyond:
+                print(
+                    f"  {drift:.1%}: {row.cipher} {row.operation} {row.key_bits}/{row.rounds} {row.options}"
+                )
+            steady &= not beyond
     print(f"a dependent 64-bit multiplication reads {cycles_a_multiplication():.3f} cycles")
     return 0 if steady and max(seconds) < MOST_SECONDS else 1
 

@@ -24,6 +24,7 @@ def page(view: View, sections: Sequence[Section]) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     numbers = {id(row): number for number, row in enumerate(view.results)}
     environment.filters |= {
         "shown": shown,

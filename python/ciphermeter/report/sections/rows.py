@@ -68,5 +68,6 @@ def _identity(view: View, row: Result) -> list[Entry | Cell]:
 
 
 def _messages(row: Result) -> list[tuple[str, str]]:
-    warnings = [("warning", warning) for warning in row.figures.get("warnings", ())]
-    return warnings if row.ok else [(row.status, row.reason or "")]
+    if not row.ok:
+        return [(row.status, row.reason or "")]
+    return [("warning", "\n".join(warnings))] if (warnings := row.figures.get("warnings")) else []

@@ -3,7 +3,7 @@
 import math
 import os
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -30,8 +30,10 @@ FREE_CORE_SCATTER = 1.02
 
 LEAST_SECONDS = 0.3
 """Even one row is visited for this long, so that it meets a quiet moment."""
-MOST_SECONDS, MOST_SECONDS_A_ROW = 6.0, 0.035
+MOST_SECONDS, MOST_SECONDS_A_ROW = 6.0, 0.045
 """In CPU time, so that a busy machine takes longer and still gives each figure its visits."""
+NEEDY_SHARE = 0.7
+"""For this share of the time, figures that lack their least calm visits have all the visits to themselves."""
 
 _ANY_CROWDING = 1e6
 
@@ -63,6 +65,9 @@ class _Series:
             max(middle, 0), (better[-1] - better[0]) / max(middle, FIGURES[self.figure]), len(calm)
         )
 
+    def is_needy(self, calm_below: float) -> bool:
+        return sum(reading.crowding < calm_below for reading in self.readings) < LEAST_CALM_VISITS
+
     def is_settled(self, calm_below: float) -> bool:
         if len(self.readings) < CALM_VISITS:
             return False
@@ -80,18 +85,16 @@ def time_together(rows: Sequence[tuple[Harness, Operation]]) -> list[Figures | E
     for harness, operation in rows:
         agendas[harness] |= {(operation, index): _Series(figure) for index, figure in enumerate(FIGURES)}
     start, calm_below = _cpu_seconds(), _ANY_CROWDING
+    most_seconds = MOST_SECONDS + MOST_SECONDS_A_ROW * len(rows)
     crowding: list[float] = []
     for turn in count():
         elapsed = _cpu_seconds() - start
         may_settle = elapsed >= LEAST_SECONDS and _was_ever_free(crowding, calm_below)
-        waiting = [
-            (harness, left)
-            for harness, agenda in agendas.items()
-            if (left := _unfinished(agenda, calm_below, may_settle=may_settle))
-        ]
-        if not waiting or (turn >= CALM_VISITS and elapsed > MOST_SECONDS + MOST_SECONDS_A_ROW * len(rows)):
+        needy_first = elapsed < NEEDY_SHARE * most_seconds
+        waiting = _waiting(agendas, calm_below, may_settle=may_settle, needy_first=needy_first)
+        if not waiting or (turn >= CALM_VISITS and elapsed > most_seconds):
             break
-        for harness, left in waiting:
+        for harness, left in waiting.items():
             crowding += _visit(harness, left, calm_below)
             calm_below = _limit_of_calm(crowding)
     was_free = _was_ever_free(crowding, calm_below)
@@ -112,12 +115,24 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def _unfinished(agenda: _Agenda, calm_below: float, *, may_settle: bool) -> _Agenda:
-    return {
-        item: series
-        for item, series in agenda.items()
-        if not series.error and not (may_settle and series.is_settled(calm_below))
-    }
+def _waiting(
+    agendas: dict[Harness, _Agenda], calm_below: float, *, may_settle: bool, needy_first: bool
+) -> dict[Harness, _Agenda]:
+    """Choose the next turn's readings."""
+
+    def those(is_wanted: Callable[[_Series], bool]) -> dict[Harness, _Agenda]:
+        return {
+            harness: left
+            for harness, agenda in agendas.items()
+            if (
+                left := {
+                    item: series for item, series in agenda.items() if not series.error and is_wanted(series)
+                }
+            )
+        }
+
+    needy = those(lambda series: needy_first and series.is_needy(calm_below))
+    return needy or those(lambda series: not (may_settle and series.is_settled(calm_below)))
 
 
 def _limit_of_calm(crowding: list[float]) -> float:
