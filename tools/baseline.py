@@ -26,7 +26,7 @@ _INTRODUCTION = """\
 `make baseline` writes this page, and the tests measure every row again. They are the same on any
 machine: `ciphermeter measure CIPHER --target TARGET` repeats them. [The results page](results.md) defines the
 columns. [The report](report.md) sets them beside the papers' figures, and adds those that depend on your
-compilers and your computer.
+compilers and your computer. Circuits are listed at one key size, and all code with its default parameters.
 """
 
 

@@ -56,6 +56,27 @@ def test_a_core_that_is_shared_throughout_does_not_pass_for_calm(monkeypatch):
     assert "cycles_block may be too high" in " ".join(row["warnings"])
 
 
+def test_work_too_short_to_time_carries_a_warning():
+    class Instant(MadeUp):
+        def reading(self):
+            return Reading(1, 0.2, 1, 0.5)
+
+    (row,) = timing.time_together([(Instant(0), "encrypt")])
+    warned = [text.split()[0] for text in row["warnings"] if "too short" in text]
+    assert warned == ["cycles_schedule", "cycles_block"]
+
+
+def test_figures_without_calm_readings_are_visited_first():
+    def agenda(crowding):
+        return {("encrypt", 1): timing._Series("cycles_block", [Reading(1, 100, 1, crowding)] * 3)}
+
+    def visited(needy_first):
+        agendas = {"calm": agenda(0.5), "crowded": agenda(0.9)}
+        return list(timing._waiting(agendas, 0.55, may_settle=True, needy_first=needy_first))
+
+    assert (visited(True), visited(False)) == (["crowded"], ["calm", "crowded"])
+
+
 def test_failures_before_and_during_timing_cost_only_their_rows(tmp_path):
     (tmp_path / "a").mkdir(), (tmp_path / "b").mkdir()
     wrong = ours(tmp_path / "a", (ENCRYPT, ENCRYPT + "out[0]++;"))

@@ -126,16 +126,12 @@ def _remarks(matched: dict[str, Result | None]) -> Grid:
             ]
         )
     columns: Columns = ["row", "spent on", *compared("cycles"), *compared("% of the time", with_ratio=False)]
-    note = (
-        "Where the paper gives only cycles or only a share, the other is worked out from its Table 3. Our "
-        "profile is of one input, and the padding in xtime varies with the data. He also prices constant "
-        "time at half of RC6's rotations, 1,008 cycles of Rijndael's decryption and 2,048 of DES. Ours "
-        "have no padding there to count: they multiply or look up where a branch could save time."
-    )
+    notes = ["Where the paper gives only cycles or only a share, the other is worked out from its Table 3."]
+    notes += [remark["note"] for remark in papers.table("keating-remarks") if remark["note"]]
     return Grid(
         "keating-remarks",
         "His remarks beside our profile",
         columns,
         rows if any(matched.values()) else [],
-        [note],
+        notes,
     )
